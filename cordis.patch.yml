@@ -1,0 +1,3 @@
+- insert:
+    - id: steersman
+      name: dsh-steersman
