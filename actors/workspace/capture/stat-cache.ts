@@ -1,0 +1,74 @@
+import { randomUUID } from 'node:crypto';
+import { readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { deserialize, serialize } from 'node:v8';
+
+/** The numbers kept for each entry of a folder, as offsets into its row. */
+export const MODE = 0;
+export const SIZE = 1;
+export const CHANGED = 2;
+export const MODIFIED = 3;
+export const INODE = 4;
+export const ROW = 5;
+
+/** A folder as it was last captured. It is a few flat values, so that a large cache loads quickly. */
+export interface CachedFolder {
+  /** The folder's own change time. While that stands, so do its names. */
+  changed: number;
+  /** Joined by slashes. */
+  names: string;
+  stats: Float64Array;
+  /** The raw object id of each entry, in order. */
+  ids: Buffer;
+  /** What the stats do not show: the subfolders' trees and what was skipped. */
+  layout: string;
+  tree: string;
+}
+
+/** Folders by root-relative path. Every object that it names is in the store. */
+export type CachedFolders = Map<string, CachedFolder>;
+
+/** Spares a capture from reading files that have not changed. Losing it costs only time. */
+export class StatCache {
+  readonly #file: string;
+  #loaded?: { version: string; folders: CachedFolders };
+
+  constructor(file: string) {
+    this.#file = file;
+  }
+
+  /** The newest cache that any process saved. */
+  load(): CachedFolders {
+    try {
+      const version = versionOf(this.#file);
+      if (this.#loaded?.version !== version) {
+        this.#loaded = { version, folders: new Map(deserialize(readFileSync(this.#file))) };
+      }
+      return this.#loaded.folders;
+    } catch {
+      return new Map();
+    }
+  }
+
+  /** Replaces the cache in one step, so that processes need no lock and may be killed. */
+  save(folders: CachedFolders): void {
+    const draft = `${this.#file}.${randomUUID()}.tmp`;
+    writeFileSync(draft, serialize(folders), { mode: 0o600 });
+    const version = versionOf(draft);
+    renameSync(draft, this.#file);
+    this.#loaded = { version, folders };
+  }
+}
+
+function versionOf(file: string): string {
+  const { ino, mtimeMs, size } = statSync(file);
+  return `${ino} ${mtimeMs} ${size}`;
+}
+
+/**
+ * A change time to remember, or NaN, which equals nothing, if it is so recent that a second write could
+ * get the same one. A whole number of seconds gives away a file system with a coarse clock.
+ */
+export function settled(changed: number, scannedAt: number): number {
+  const tickMs = changed % 1000 === 0 ? 2000 : 20;
+  return changed < scannedAt - tickMs ? changed : Number.NaN;
+}

@@ -1,0 +1,49 @@
+import { spawn } from 'node:child_process';
+import { devNull } from 'node:os';
+
+/** Settings through which a repository could make git run a program or write to it. */
+const INERT = ['-c', 'core.fsmonitor=false', '-c', `core.hooksPath=${devNull}`, '-c', 'protocol.allow=never'];
+
+export class GitError extends Error {
+  readonly exitCode: number | null;
+
+  constructor(message: string, exitCode: number | null) {
+    super(message);
+    this.exitCode = exitCode;
+  }
+}
+
+/**
+ * Runs git in `cwd` and returns its output. It inherits no `GIT_*` variable and reads no global settings.
+ * In a user's repository, use only plumbing that never reads the work tree: reading it would run filters.
+ */
+export function git(cwd: string, args: string[], input?: Buffer | string): Promise<Buffer> {
+  return new Promise((resolve, reject) => {
+    // Not execa: importing it costs a hook process more than a whole capture does.
+    const child = spawn('git', [...INERT, ...args], { cwd, env: environment(), windowsHide: true });
+    const output: Buffer[] = [];
+    const errors: Buffer[] = [];
+    child.stdout.on('data', (chunk) => output.push(chunk));
+    child.stderr.on('data', (chunk) => errors.push(chunk));
+    child.on('error', (error) => reject(new Error(`Checkpoints need git on the PATH (${error.message}).`)));
+    child.on('close', (code) => {
+      if (code === 0) resolve(Buffer.concat(output));
+      else reject(new GitError(`git ${args[0]} failed: ${Buffer.concat(errors).toString().trim()}`, code));
+    });
+    // A git that exits early closes its input; its exit code tells why.
+    child.stdin.on('error', () => {}).end(input);
+  });
+}
+
+function environment(): NodeJS.ProcessEnv {
+  const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('GIT_'));
+  return {
+    ...Object.fromEntries(inherited),
+    GIT_CONFIG_GLOBAL: devNull,
+    GIT_CONFIG_NOSYSTEM: '1',
+    GIT_OPTIONAL_LOCKS: '0',
+    GIT_NO_LAZY_FETCH: '1',
+    GIT_LITERAL_PATHSPECS: '1',
+    LC_ALL: 'C',
+  };
+}

@@ -1,0 +1,99 @@
+import { createHash } from 'node:crypto';
+import { readFileSync, realpathSync, statSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { LIMITS, type Limits, TooLargeError } from './capture/limits.ts';
+import { PackWriter } from './capture/pack.ts';
+import { scan } from './capture/scan.ts';
+import { type CachedFolders, StatCache } from './capture/stat-cache.ts';
+import { writeTree } from './capture/trees.ts';
+import { git } from './git.ts';
+import { IgnoreRules, looksBuilt } from './ignored.ts';
+import { type Change, type Entry, ObjectStore } from './object-store.ts';
+import { splitFields } from './paths.ts';
+
+/**
+ * The one answer to "have the files changed since?": capture twice and compare.
+ * Any number of processes may capture one workspace at once, and any may be killed midway.
+ *
+ * @example
+ * const before = await workspace.capture();
+ * await runGate();
+ * const touched = await workspace.changedPaths(before, await workspace.capture());
+ */
+export class Workspace {
+  readonly root: string;
+  readonly store: ObjectStore;
+  readonly cache: StatCache;
+  readonly #stateDir: string;
+  readonly #limits: Limits;
+
+  constructor(root: string, stateDir: string, limits: Limits = LIMITS) {
+    this.root = resolve(root);
+    this.#stateDir = resolve(stateDir);
+    this.#limits = limits;
+    const key = createHash('sha256').update(this.root).digest('hex').slice(0, 24);
+    this.store = new ObjectStore(join(this.#stateDir, 'checkpoints', `${key}.git`));
+    this.cache = new StatCache(this.store.file('stat-cache'));
+  }
+
+  /**
+   * Stores the files as they are now, in git objects under the state folder, and returns the tree's id.
+   * It starts no process when nothing has changed. It rejects, saying why, when git is missing, the
+   * folder is gone or the workspace is past the limits.
+   */
+  async capture(): Promise<string> {
+    const { root, store } = this;
+    if (!statSync(root, { throwIfNoEntry: false })?.isDirectory()) {
+      throw new Error(`The workspace ${root} does not exist, or is not a folder.`);
+    }
+    await store.create();
+    const scannedAt = Date.now();
+    const cached = this.cache.load();
+    const listing = await this.#scan(cached);
+    const next: CachedFolders = new Map();
+    const pack = new PackWriter(store);
+    const tree = await writeTree(listing, { root, scannedAt, cached, next, pack });
+    await pack.flush();
+    if ([...next].some(([path, folder]) => cached.get(path) !== folder)) this.cache.save(next);
+    return tree;
+  }
+
+  /**
+   * Root-relative paths of the files that differ between two captures, leaving out ignored files and build
+   * output unless the user's repository tracks them. Starts no process when the ids are equal.
+   */
+  async changedPaths(from: string, to: string): Promise<string[]> {
+    const paths = (await this.store.changes(from, to)).filter(isFileChange).map(({ path }) => path);
+    const rules = new IgnoreRules(this.root);
+    const incidental = new Set(paths.filter((path) => looksBuilt(path) || rules.ignores(path)));
+    if (incidental.size > 0) for (const path of await this.#trackedPaths()) incidental.delete(path);
+    return paths.filter((path) => !incidental.has(path));
+  }
+
+  async #scan(cached: CachedFolders) {
+    const limits = this.#limits;
+    const refusal = this.store.file('too-large');
+    const refusedAt = statSync(refusal, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+    if (Date.now() - refusedAt < limits.retryMs) throw new Error(readFileSync(refusal, 'utf8'));
+    const isRoot = realpathSync(this.#stateDir) === realpathSync(this.root);
+    const excluded = statSync(isRoot ? join(this.#stateDir, 'checkpoints') : this.#stateDir);
+    try {
+      return await scan({ root: this.root, excluded, cached, limits });
+    } catch (error) {
+      if (error instanceof TooLargeError) writeFileSync(refusal, error.message, { mode: 0o600 });
+      throw error;
+    }
+  }
+
+  /** Nothing is tracked in a folder that has no repository. */
+  #trackedPaths(): Promise<string[]> {
+    return git(this.root, ['ls-files', '-z']).then(splitFields, () => []);
+  }
+}
+
+/** Whether a change is to a file of the project, and not to a folder or the inside of a nested `.git`. */
+export function isFileChange({ path, before, after }: Change): boolean {
+  const isFile = (entry?: Entry) =>
+    entry !== undefined && (entry.kind === 'skipped' ? entry.reason === 'large' : entry.kind !== 'folder');
+  return (isFile(before) || isFile(after)) && !/\/\.git(?:\/|$)/.test(path);
+}
