@@ -1,0 +1,14 @@
+export { type CallRequest, describeCall, type ToolCall } from './calls/call.ts';
+export { type CallResult, describeResult, type Outcome } from './calls/outcome.ts';
+export type { Concern, Notice } from './concern.ts';
+export { concerns } from './concerns.ts';
+export type { EffectRequest, EventBody, SessionEvent, SessionInfo } from './events.ts';
+export { falsification } from './falsification/concern.ts';
+export { falsificationMachine } from './falsification/machine.ts';
+export type { Gate } from './gates/gate.ts';
+export { gear, gearMachine } from './gear/machine.ts';
+export { parseSettings, type Settings, type SettingsInput, settingsSchema } from './settings/settings.ts';
+export { stop, stopMachine } from './stop/machine.ts';
+export { valve, valveMachine } from './valve/machine.ts';
+export type { Decision, Opinion, Verdict } from './verdict.ts';
+export { workspace, workspaceMachine } from './workspace/machine.ts';
