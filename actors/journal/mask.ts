@@ -1,0 +1,41 @@
+import { maskSecrets } from '../../machines/text/secrets.ts';
+
+/** Keys whose values Steersman or the host made, and by which things are found again. */
+const IDENTIFIERS = new Set([
+  'type',
+  'id',
+  'kind',
+  'digest',
+  'decision',
+  'machine',
+  'state',
+  'workspace',
+  'tree',
+  'paths',
+]);
+
+/** Masks every text in an event, and keeps the commands that it changed, in memory only, so that they can still run. */
+export class Masker {
+  readonly #commands = new Map<string, string>();
+
+  mask<Value>(value: Value, key = ''): Value {
+    if (IDENTIFIERS.has(key)) return value;
+    if (typeof value === 'string') {
+      const masked = maskSecrets(value);
+      if (masked !== value && /command$/i.test(key)) this.#commands.set(masked, value);
+      return masked as Value;
+    }
+    if (Array.isArray(value)) return value.map((item) => this.mask(item, key)) as Value;
+    if (typeof value !== 'object' || value === null) return value;
+    const copy: Record<string, unknown> = {};
+    for (const name in value) {
+      if (value[name] !== undefined) copy[name] = this.mask(value[name], name);
+    }
+    return copy as Value;
+  }
+
+  /** A journalled command as it was given. */
+  reveal(command: string): string {
+    return this.#commands.get(command) ?? command;
+  }
+}

@@ -1,0 +1,53 @@
+import { falsification } from '../../machines/falsification/concern.ts';
+import { gear } from '../../machines/gear/machine.ts';
+import { gearReadings } from '../../machines/gear/readings.ts';
+import { innermostState, stateName } from '../../machines/state.ts';
+import { stop } from '../../machines/stop/machine.ts';
+import type { SessionSummary } from '../journal/store.ts';
+import type { Supervisor } from './supervisor.ts';
+
+/** What a list of sessions shows of one. */
+export function summarise(supervisor: Supervisor): SessionSummary {
+  const { session, refusals } = supervisor.context;
+  const loop = supervisor.find(falsification);
+  return {
+    host: session.host,
+    workspace: session.workspace,
+    mode: session.settings.mode,
+    state: loop ? innermostState(loop.value) : 'broken',
+    refusals,
+    unverified: supervisor.find(stop)?.context.unverified !== undefined,
+    ...(session.parent && { parent: session.parent }),
+  };
+}
+
+export type Status = ReturnType<typeof statusOf>;
+
+/** Where a session stands, and why, machine by machine. */
+export function statusOf(supervisor: Supervisor) {
+  const { session, calls, broken } = supervisor.context;
+  const controller = supervisor.find(gear);
+  const machines = supervisor.charts.concerns.map((concern) => {
+    const snapshot = supervisor.find(concern);
+    return snapshot
+      ? { id: concern.id, state: stateName(snapshot.value), report: concern.report(snapshot) }
+      : { id: concern.id, state: 'broken', report: `It threw: ${broken[concern.id]}` };
+  });
+  return {
+    id: session.id,
+    ...summarise(supervisor),
+    machines,
+    readings: controller && gearReadings(controller, calls),
+  };
+}
+
+/** A status as plain lines. */
+export function describeStatus({ id, mode, host, workspace, refusals, machines, readings }: Status): string {
+  const width = Math.max(...machines.map((machine) => machine.id.length));
+  const figures = Object.entries(readings ?? {}).map(([name, value]) => `${name} ${value}`);
+  return [
+    `Session ${id}: ${mode} mode in ${host}, ${refusals} refused, workspace ${workspace}`,
+    ...machines.map(({ id, state, report }) => `${id.padEnd(width)}  ${report} [${state}]`),
+    figures.join(', '),
+  ].join('\n');
+}
