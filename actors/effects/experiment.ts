@@ -1,0 +1,43 @@
+import { type CallResult, describeResult } from '../../machines/calls/outcome.ts';
+import type { ExperimentFinished, ExperimentRequest } from '../../machines/falsification/events.ts';
+import { admitCall } from '../session/calls.ts';
+import type { Session } from '../session/session.ts';
+import { observeFiles, trackFiles } from '../workspace/observe.ts';
+import { type Runner, runCommand, runsCommands } from './runner.ts';
+
+/** What a run may leave behind without having changed the source. */
+const BY_PRODUCT = /\.(log|tmp|out|pid|pyc|prof|cpuprofile)$/;
+
+/** The model wrote the command, so it meets the same machines as one of its own shell calls. */
+export const experimentRunner: Runner<ExperimentRequest> = {
+  canRun: runsCommands,
+  async run(request, session, signal) {
+    const command = session.recorder.masker.reveal(request.experimentCommand);
+    const verdict = await admitCall(
+      session,
+      { id: request.id, tool: 'bash', args: { command } },
+      { experiment: true },
+    );
+    if (verdict.decision !== 'allow')
+      return experimentResult(session, request, { output: verdict.reason, isError: true });
+    await trackFiles(session);
+    await observeFiles(session, 'agent');
+    return experimentResult(session, request, await runCommand(session, command, undefined, signal));
+  },
+};
+
+/** The result of an experiment that has just ended. Its phrases are looked for in the whole output, before the cap. */
+export async function experimentResult(
+  session: Session,
+  { experimentCommand, phrases }: ExperimentRequest,
+  result: CallResult,
+): Promise<ExperimentFinished> {
+  const changed = await observeFiles(session, 'experiment');
+  return {
+    type: 'experiment.finished',
+    experimentCommand,
+    outcome: describeResult(result, session.info.settings.outputCapChars),
+    found: phrases.filter((phrase) => result.output.includes(phrase)),
+    changed: changed.filter((path) => !BY_PRODUCT.test(path)).slice(0, 20),
+  };
+}

@@ -1,0 +1,13 @@
+export { findSession } from './journal/find-session.ts';
+export { openStore } from './journal/open-store.ts';
+export { type Damage, type Entry, verifyChain } from './journal/read.ts';
+export { type Replayed, replay, restore } from './journal/replay.ts';
+export type { SessionRecord, Store } from './journal/store.ts';
+export type { HumanDecision } from './session/decisions.ts';
+export type { Host } from './session/host.ts';
+export type { Session } from './session/session.ts';
+export { type OpenOptions, Steersman, type SteersmanOptions } from './session/steersman.ts';
+export type { Status } from './supervisor/status.ts';
+export { defineCharts, Supervisor } from './supervisor/supervisor.ts';
+export { describeTool, type ToolDescription, usableTools } from './tools/describe.ts';
+export type { ToolAnswer } from './tools/tools.ts';

@@ -1,0 +1,76 @@
+import { type CallRequest, describeCall, type ToolCall } from '../../machines/calls/call.ts';
+import { type CallResult, describeResult } from '../../machines/calls/outcome.ts';
+import type { Verdict } from '../../machines/verdict.ts';
+import { observeAfterCall, observeBeforeCall } from '../effects/agent-runs.ts';
+import { judgeCall, ruling } from '../supervisor/verdicts.ts';
+import { isOwnTool } from '../tools/tools.ts';
+import type { Session } from './session.ts';
+
+/** Judges a call, journals the verdict, and makes ready for a call that will run. */
+export async function admitCall(
+  session: Session,
+  request: CallRequest,
+  extra?: Partial<ToolCall>,
+): Promise<Verdict> {
+  const call = session.recorder.masker.mask({ ...describe(session, request), ...extra });
+  const verdict = await judge(session, call);
+  if (verdict.decision === 'deny') return verdict;
+  for (const [supervising, seen] of lineage(session, call)) await observeBeforeCall(supervising, seen);
+  return verdict;
+}
+
+/** Journals a call's result, in the session and, if it could change things, in those that delegated to it. */
+export async function finishCall(session: Session, request: CallRequest, result: CallResult): Promise<void> {
+  const call = session.recorder.masker.mask(describe(session, request));
+  const outcome = describeResult(result, session.info.settings.outputCapChars, call.shell?.exitIsAnswer);
+  for (const [supervising, seen] of lineage(session, call)) {
+    await supervising.record({ type: 'call.finished', call: seen, outcome });
+    await observeAfterCall(supervising, seen, result, outcome);
+  }
+}
+
+/** The verdict when judging itself broke. Only strict mode then refuses a change. */
+export function unjudged(session: Session, request: CallRequest): Verdict {
+  const mayChange = !isOwnTool(session, request.tool) && (request.kind ?? 'unknown') !== 'read';
+  const reason = 'Steersman could not judge this call.';
+  const refusal = mayChange && session.info.settings.mode === 'strict' && refuseForFault(session, reason);
+  return refusal || ruling(session.supervisor, { decision: 'allow', reason });
+}
+
+function describe(session: Session, request: CallRequest): ToolCall {
+  const own = isOwnTool(session, request.tool);
+  return describeCall(own ? { ...request, kind: 'own' } : request, session.info.workspace);
+}
+
+async function judge(session: Session, call: ToolCall): Promise<Verdict> {
+  const { parent, info } = session;
+  const parents =
+    parent && (call.changes || call.kind === 'delegate')
+      ? await judge(parent, delegated(session, call))
+      : undefined;
+  return session.transact((record) => {
+    const elsewhere = parents?.decision === 'deny' ? [parents] : [];
+    const fault = call.changes && info.settings.mode === 'strict' && session.fault;
+    if (fault) elsewhere.push(refuseForFault(session, fault));
+    const verdict = judgeCall(session.supervisor, call, elsewhere);
+    record({ type: 'call.judged', call, verdict });
+    return verdict;
+  });
+}
+
+const refuseForFault = (session: Session, fault: string) =>
+  ruling(session.supervisor, {
+    decision: 'deny',
+    reason: `${fault} Strict mode allows no change that it cannot supervise and record. You can still read. Tell the user, and stop.`,
+  });
+
+const delegated = (session: Session, call: ToolCall): ToolCall => ({
+  ...call,
+  subagent: call.subagent ?? session.info.id,
+});
+
+/** The session with its call, then each ancestor that must know of it. */
+function lineage(session: Session, call: ToolCall): [Session, ToolCall][] {
+  const above = session.parent && call.changes ? lineage(session.parent, delegated(session, call)) : [];
+  return [[session, call], ...above];
+}

@@ -1,0 +1,21 @@
+import type { CallResult } from '../../machines/calls/outcome.ts';
+
+/** What an agent host can do for one session. Everything but its name is optional. */
+export interface Host {
+  name: string;
+  /**
+   * Runs a gate or an experiment in the workspace, with the sandbox and approval of the agent's own shell. A command
+   * that is refused resolves with `isError`. Without it, the agent is told to run the command itself.
+   */
+  runCommand?(request: { command: string; timeoutMs: number; signal: AbortSignal }): Promise<CallResult>;
+  /** Resolves with the option that the human chose, or with nothing when there is nobody to ask. */
+  askHuman?(request: {
+    question: string;
+    options: string[];
+    signal: AbortSignal;
+  }): Promise<string | undefined>;
+  /** The names of the tools that this agent has now. */
+  listTools?(): string[];
+  /** Shows the user a line, outside the conversation. It must not throw. */
+  warn?(message: string): void;
+}

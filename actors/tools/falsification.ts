@@ -1,0 +1,76 @@
+import * as z from 'zod/mini';
+import type { EventBody } from '../../machines/events.ts';
+import { falsification, isArmed, nextStep } from '../../machines/falsification/concern.ts';
+import { claimSchema, experimentSchema, hypothesisSchema } from '../../machines/falsification/events.ts';
+import { parseInput } from '../../machines/settings/parse.ts';
+import { settle } from '../effects/settle.ts';
+import type { Session } from '../session/session.ts';
+import { observeFiles } from '../workspace/observe.ts';
+import { defineTool, Refusal } from './tool.ts';
+
+const hypothesesSchema = z.object({ hypotheses: z.array(hypothesisSchema).check(z.maxLength(8)) });
+
+const parameters = z.object({
+  action: z.enum(['claim', 'verify', 'hypotheses', 'experiment']),
+  ...z.partial(claimSchema).shape,
+  ...z.partial(hypothesesSchema).shape,
+  ...z.partial(experimentSchema).shape,
+});
+
+export const falsificationTool = defineTool({
+  name: (settings) => settings.falsificationToolName,
+  description:
+    'While the falsification loop is armed, changes need an open claim. claim: a rootCause, a predictedGateId and ' +
+    'whether it will pass (predictedOutcome). verify: run that gate. After a falsified claim, hypotheses: two or more ' +
+    'rivals, each with an experimentCommand that changes no file and what to expect if it is true (default: exit 0). ' +
+    'experiment: run one listed experimentCommand.',
+  parameters,
+  isUsable: (session) =>
+    session.info.settings.gateRegistry.length > 0 || isArmed(governing(session).view(falsification)),
+  async run(args, caller, signal) {
+    const event = toEvent(args);
+    const session = governing(caller);
+    // What was changed before a claim must not count as its first edit.
+    if (event.type === 'claim.proposed') await observeFiles(session, 'agent');
+    const reply = await session.transact((record) => {
+      record(event);
+      return session.view(falsification).context.reply;
+    });
+    await settle(session, signal);
+    const text = [reply?.text, await findings(session)].filter(Boolean).join('\n');
+    const loop = session.view(falsification);
+    const saysWhatNext = text.includes(`${loop.context.toolName} {`) || (text && !isArmed(loop));
+    const answer = saysWhatNext ? text : `${text}\n${nextStep(loop)}`.trim();
+    if (reply?.isError) throw new Refusal(answer);
+    return answer;
+  },
+});
+
+function toEvent(args: z.output<typeof parameters>): EventBody {
+  const what = `arguments of "${args.action}"`;
+  switch (args.action) {
+    case 'claim':
+      return { type: 'claim.proposed', ...parseInput(claimSchema, args, what) };
+    case 'verify':
+      return { type: 'verification.requested' };
+    case 'hypotheses':
+      return { type: 'hypotheses.proposed', ...parseInput(hypothesesSchema, args, what) };
+    case 'experiment':
+      return { type: 'experiment.requested', ...parseInput(experimentSchema, args, what) };
+  }
+}
+
+/** A subagent works under the armed loop of whoever delegated to it, so its steps go there. */
+function governing(session: Session): Session {
+  const above = session.parent && governing(session.parent);
+  return above && isArmed(above.view(falsification)) ? above : session;
+}
+
+/** What the machines have to say, given here as the tool's answer and not again as a notice. */
+function findings(session: Session): Promise<string> {
+  return session.transact((record) => {
+    const notices = session.supervisor.notices();
+    if (notices.length > 0) record({ type: 'notices.delivered', notices });
+    return notices.map(({ text }) => text).join('\n');
+  });
+}
