@@ -51,12 +51,12 @@ export class Session {
 
   /** The user has said something. */
   async userPrompted(text: string): Promise<void> {
-    await this.#safely(() => this.record({ type: 'user.prompted', text: this.#capped(text) }));
+    await this.safely(() => this.record({ type: 'user.prompted', text: this.#capped(text) }));
   }
 
   /** The user has approved a plan. */
   async planApproved(plan: string): Promise<void> {
-    await this.#safely(() => this.record({ type: 'plan.approved', plan: this.#capped(plan) }));
+    await this.safely(() => this.record({ type: 'plan.approved', plan: this.#capped(plan) }));
   }
 
   /** Before each request to the model. Runs any gate that is due, and gives the message to add, if there is one. */
@@ -67,7 +67,7 @@ export class Session {
     cursor?: number;
     signal?: AbortSignal;
   } = {}): Promise<string | undefined> {
-    await this.#safely(async () => {
+    await this.safely(async () => {
       await this.record({ type: 'step.started', cursor });
       await settle(this, signal);
     });
@@ -76,17 +76,17 @@ export class Session {
 
   /** Before a tool runs. On `deny` it must not run, and the model gets the reason. */
   async beforeCall(request: CallRequest): Promise<Verdict> {
-    return (await this.#safely(() => admitCall(this, request))) ?? unjudged(this, request);
+    return (await this.safely(() => admitCall(this, request))) ?? unjudged(this, request);
   }
 
   /** After a tool that was let through has run. */
   async afterCall(request: CallRequest, result: CallResult): Promise<void> {
-    await this.#safely(() => finishCall(this, request, result));
+    await this.safely(() => finishCall(this, request, result));
   }
 
   /** Runs one of Steersman's own tools for the model. */
   async callTool(name: string, args: unknown, signal?: AbortSignal): Promise<ToolAnswer> {
-    const answer = await this.#safely(() => callTool(this, name, args, signal));
+    const answer = await this.safely(() => callTool(this, name, args, signal));
     return (
       answer ?? {
         text: `Steersman could not run ${name}. Tell the user, and go on without it.`,
@@ -97,7 +97,7 @@ export class Session {
 
   /** When the agent wants to end its turn. On `deny` the turn goes on, and the model gets the reason. */
   async beforeStop(signal?: AbortSignal): Promise<Verdict> {
-    const verdict = await this.#safely(async () => {
+    const verdict = await this.safely(async () => {
       await observeFiles(this, 'agent');
       await this.record({ type: 'stop.requested' });
       await settle(this, signal);
@@ -116,7 +116,7 @@ export class Session {
   }
 
   async turnEnded({ cursor }: { cursor?: number } = {}): Promise<void> {
-    await this.#safely(async () => {
+    await this.safely(async () => {
       await this.record({ type: 'turn.ended', cursor });
       await this.recorder.flush();
     });
@@ -125,7 +125,7 @@ export class Session {
   /** The notices that await the model, merged into one message. Observe mode records them and gives only its own. */
   async takeNotices(): Promise<string | undefined> {
     if (this.supervisor.notices().length === 0) return undefined;
-    return this.#safely(() =>
+    return this.safely(() =>
       this.transact((record) => {
         const all = this.supervisor.notices();
         const notices = this.info.settings.mode === 'observe' ? this.supervisor.context.notices : all;
@@ -149,7 +149,7 @@ export class Session {
   /** Stores a snapshot and lets go of the session. It can be opened again. */
   async close(): Promise<void> {
     this.#onClose();
-    await this.#safely(() => this.recorder.flush());
+    await this.safely(() => this.recorder.flush());
   }
 
   get supervisor(): Supervisor {
@@ -190,7 +190,8 @@ export class Session {
     await this.record({ type: 'fault.occurred', message }).catch(() => {});
   }
 
-  async #safely<Result>(work: () => Promise<Result>): Promise<Result | undefined> {
+  /** Runs work whose fault must not reach the host. It gives nothing when the work throws. */
+  async safely<Result>(work: () => Promise<Result>): Promise<Result | undefined> {
     try {
       const result = await work();
       const { fault } = this;

@@ -4,6 +4,7 @@ import { falsification, isArmed, nextStep } from '../../machines/falsification/c
 import { claimSchema, experimentSchema, hypothesisSchema } from '../../machines/falsification/events.ts';
 import { parseInput } from '../../machines/settings/parse.ts';
 import { settle } from '../effects/settle.ts';
+import { governing } from '../session/governing.ts';
 import type { Session } from '../session/session.ts';
 import { observeFiles } from '../workspace/observe.ts';
 import { defineTool, Refusal } from './tool.ts';
@@ -25,11 +26,13 @@ export const falsificationTool = defineTool({
     'rivals, each with an experimentCommand that changes no file and what to expect if it is true (default: exit 0). ' +
     'experiment: run one listed experimentCommand.',
   parameters,
-  isUsable: (session) =>
-    session.info.settings.gateRegistry.length > 0 || isArmed(governing(session).view(falsification)),
+  isUsable(session) {
+    const { registry = [], cause } = session.supervisor.find(falsification)?.context ?? {};
+    return registry.length > 0 || cause !== undefined || governing(session) !== undefined;
+  },
   async run(args, caller, signal) {
     const event = toEvent(args);
-    const session = governing(caller);
+    const session = governing(caller) ?? caller;
     // What was changed before a claim must not count as its first edit.
     if (event.type === 'claim.proposed') await observeFiles(session, 'agent');
     const reply = await session.transact((record) => {
@@ -58,12 +61,6 @@ function toEvent(args: z.output<typeof parameters>): EventBody {
     case 'experiment':
       return { type: 'experiment.requested', ...parseInput(experimentSchema, args, what) };
   }
-}
-
-/** A subagent works under the armed loop of whoever delegated to it, so its steps go there. */
-function governing(session: Session): Session {
-  const above = session.parent && governing(session.parent);
-  return above && isArmed(above.view(falsification)) ? above : session;
 }
 
 /** What the machines have to say, given here as the tool's answer and not again as a notice. */
