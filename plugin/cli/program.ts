@@ -1,0 +1,44 @@
+import { Command, CommanderError } from 'commander';
+import manifest from '../../package.json' with { type: 'json' };
+import { printable } from '../terminal.ts';
+import { decisionCommands } from './commands/decisions.ts';
+import { logCommand } from './commands/log.ts';
+import { replayCommand } from './commands/replay.ts';
+import { sessionsCommand } from './commands/sessions.ts';
+import { statusCommand } from './commands/status.ts';
+import { verifyCommand } from './commands/verify.ts';
+import { EXIT_BAD_INPUT } from './output.ts';
+
+/** Each adds its commands to the program, in the order of the help. */
+const commands: ((program: Command) => void)[] = [
+  sessionsCommand,
+  statusCommand,
+  logCommand,
+  verifyCommand,
+  replayCommand,
+  decisionCommands,
+];
+
+/** Runs the command line. Whatever a command throws is bad usage or input: a failed check sets its own exit code. */
+export async function run(args: string[]): Promise<void> {
+  const program = new Command('steersman')
+    .description(
+      'A deterministic supervisor for coding agents. SESSION is an id, a unique prefix of one, or "last".',
+    )
+    .version(manifest.version)
+    .option(
+      '--state-dir <folder>',
+      "where Steersman keeps its state (default: $STEERSMAN_HOME, else the user's state folder)",
+    )
+    .configureHelp({ showGlobalOptions: true })
+    .exitOverride();
+  for (const register of commands) register(program);
+  try {
+    await program.parseAsync(args, { from: 'user' });
+  } catch (error) {
+    if (error instanceof CommanderError && error.exitCode === 0) return;
+    if (!(error instanceof CommanderError))
+      console.error(`steersman: ${printable((error as Error).message)}`);
+    process.exitCode = EXIT_BAD_INPUT;
+  }
+}

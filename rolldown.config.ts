@@ -1,0 +1,16 @@
+import { defineConfig } from 'rolldown';
+import manifest from './package.json' with { type: 'json' };
+
+const dependencies = Object.keys(manifest.dependencies);
+
+export default defineConfig({
+  input: {
+    plugin: 'plugin/dsh/index.ts',
+    machines: 'machines/index.ts',
+    actors: 'actors/index.ts',
+    cli: 'plugin/cli/main.ts',
+  },
+  platform: 'node',
+  external: (id) => dependencies.some((name) => id === name || id.startsWith(`${name}/`)),
+  output: { dir: 'dist', cleanDir: true, chunkFileNames: 'chunks/[name]-[hash].js' },
+});
