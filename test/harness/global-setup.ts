@@ -1,0 +1,3 @@
+import { packAndInstall } from './install.ts';
+
+export const setup = () => packAndInstall();
