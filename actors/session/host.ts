@@ -1,4 +1,5 @@
 import type { CallResult } from '../../machines/calls/outcome.ts';
+import type { SubagentRequest, SubagentRun } from './subagent.ts';
 
 /** What an agent host can do for one session. Everything but its name is optional. */
 export interface Host {
@@ -14,6 +15,8 @@ export interface Host {
     options: string[];
     signal: AbortSignal;
   }): Promise<string | undefined>;
+  /** Runs one subagent with a fresh context and read-only tools. It rejects only when none could be started. */
+  runSubagent?(request: SubagentRequest): Promise<SubagentRun>;
   /** The names of the tools that this agent has now. */
   listTools?(): string[];
   /** Shows the user a line, outside the conversation. It must not throw. */

@@ -1,5 +1,7 @@
 /** The parts of DeepSeek Harness that the plugin uses. They are plain objects, so no host package is imported. */
 
+import type { Subagents } from './subagents.ts';
+
 export type Dispose = () => void;
 
 export interface TextBlock {
@@ -56,6 +58,7 @@ export interface ToolDefinition extends ToolSchema {
 export interface Tools {
   register(tool: ToolDefinition): Dispose;
   restrict(filter: { deny: string[] }): Dispose;
+  guard(refusal: (execution: Execution) => string | undefined): Dispose;
   presentAs(mode: 'native'): Dispose;
   get(name: string, agent?: Agent): ToolSchema | undefined;
   schemas(agent?: Agent): ToolSchema[];
@@ -67,13 +70,17 @@ type StepDecision = { kind: 'reject' } | { kind: 'enter'; messages: Message[] };
 type Next<Result> = () => Promise<Result>;
 
 export interface Events {
+  'agent/created'(payload: { agent: Agent }): void;
   'agent/disposed'(payload: { agent: Agent }): void;
   'agent/pre-step'(
     payload: { agent: Agent; messages: Message[]; signal: AbortSignal },
     next: Next<StepDecision>,
   ): Promise<StepDecision>;
   'agent/turn-stopping'(payload: { agent: Agent; signal: AbortSignal }): Promise<void>;
-  'session/event'(session: { id: string }, event: { type: string; seq: number }): void;
+  'session/event'(
+    session: { id: string },
+    event: { type: string; seq: number; data: { usage?: { inputTokens: number; outputTokens: number } } },
+  ): void;
   'session/flush'(session: { id: string }): Promise<unknown> | undefined;
   'system-prompt/assemble'(
     assembly: unknown,
@@ -99,6 +106,7 @@ export interface Services {
   invariants: {
     register(name: string, install: (ctx: Context, fail: (message: string) => never) => void): Dispose;
   };
+  subagents: Subagents;
   systemPrompt: { assemble(context: object): Promise<unknown> };
   userQuestions: {
     ask(request: {

@@ -2,6 +2,7 @@ import type { Host } from '../../actors/session/host.ts';
 import { printable } from '../terminal.ts';
 import type { Agent, Context } from './contract.ts';
 import { runInAgentsShell } from './shell.ts';
+import { runSubagent } from './subagents.ts';
 
 /** What dsh can do for one agent's session. */
 export function hostFor(ctx: Context, agent: Agent, workspace: string): Host {
@@ -17,6 +18,7 @@ export function hostFor(ctx: Context, agent: Agent, workspace: string): Host {
         .catch(() => undefined);
       return reply?.answers[0]?.selected[0];
     },
+    runSubagent: (request) => runSubagent(ctx, agent, request),
     listTools: () => ctx.tools.schemas(agent).map(({ name }) => name),
     warn,
   };
