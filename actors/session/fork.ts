@@ -20,6 +20,7 @@ export async function eventsBeforeFork(
   if (damage) throw new DamagedJournal(describeDamage(id, damage));
   const end = events.findIndex((event) => 'cursor' in event && (event.cursor ?? 0) > cursor);
   if (end < 0) return events;
-  // The user's next prompt comes just before the step that lies beyond the fork.
-  return events.slice(0, events.slice(0, end).findLastIndex(({ type }) => type !== 'user.prompted') + 1);
+  // What came after a turn's end, such as the next prompt or a decision, belongs to the turn beyond the fork.
+  const last = events.slice(0, end).findLastIndex((event) => 'cursor' in event);
+  return events.slice(0, events[last]?.type === 'step.started' ? end : last + 1);
 }
