@@ -1,6 +1,7 @@
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
+import Database from 'libsql';
 import { onTestFinished } from 'vitest';
 import { findSession } from '../../actors/journal/find-session.ts';
 import { openStore } from '../../actors/journal/open-store.ts';
@@ -47,4 +48,11 @@ export async function journalOf({ stateDir }: Pick<Place, 'stateDir'>, name = 'l
   await store.close();
   if (damage) throw new Error(`Damaged at ${damage.seq}: ${damage.problem}`);
   return { ...record, events, of: (type: string) => events.filter((event) => event.type === type) };
+}
+
+/** Changes the journal behind Steersman's back. */
+export function editJournal({ stateDir }: Pick<Place, 'stateDir'>, sql: string) {
+  const database = new Database(join(stateDir, 'journal.db'), { timeout: 5000 });
+  database.exec(sql);
+  database.close();
 }
