@@ -1,4 +1,5 @@
 import type { Statement } from 'unbash';
+import { type Check, findCheck } from '../checks/check.ts';
 import { canonicalCommand, canonicalList, canonicalRedirect } from './canonical.ts';
 import { ending } from './exit-code.ts';
 import { parseShell, type Shell } from './parse.ts';
@@ -23,6 +24,8 @@ export interface CommandFacts {
   fixedOutcome: boolean;
   /** The exit code cannot depend on the project, though the output may: `x || true`, `x; echo done`. */
   fixedExit: boolean;
+  /** The test run, build, lint or script that it holds. */
+  check?: Check;
 }
 
 /**
@@ -39,12 +42,14 @@ export function commandFacts(command: string, workspace?: string): CommandFacts 
   }
   const statements = withoutLeadingCd(shell.script.commands, workspace);
   const { answers, constant, code } = ending(statements);
+  const check = findCheck(statements);
   return {
     canonical: canonicalList(statements),
     writers: writersOf(shell),
     exitIsAnswer: answers,
     fixedOutcome: constant,
     fixedExit: constant || code !== 'depends',
+    ...(check && { check }),
   };
 }
 
