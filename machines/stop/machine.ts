@@ -1,103 +1,157 @@
 import { assign, type SnapshotFrom, setup } from 'xstate';
+import { touchesCode } from '../checks/edits.ts';
 import type { Concern } from '../concern.ts';
 import type { SessionEvent, SessionInfo } from '../events.ts';
-import type { Gate } from '../gates/gate.ts';
-import { aged, editedPaths, type GateRuns, isCurrent, withRun } from '../gates/runs.ts';
-import { describeGateRun } from '../gates/wording.ts';
+import { gateStatus } from '../gates/gate.ts';
+import { editedPaths, isCurrent } from '../gates/runs.ts';
+import {
+  afterEdit,
+  afterGate,
+  checkIn,
+  type Input,
+  initialContext,
+  type StopContext,
+  withCheck,
+  withoutRemoved,
+} from './context.ts';
+import { doubts } from './wording.ts';
 
-export const MAX_STOP_REFUSALS = 2;
-
-interface Context {
-  /** The gates that must pass before a turn with edits ends. */
-  gates: Gate[];
-  runs: GateRuns;
-  /** What to tell the agent about each gate whose last run did not pass. */
-  complaints: Record<string, string>;
-  /** Stops asked for in the whole session. */
-  stops: number;
-  /** Stops refused in this turn. */
-  refusals: number;
-  /** Why the last turn with edits ended unverified. */
-  unverified?: string;
+function isCodeEdit({ context, event }: Input): boolean {
+  const paths = editedPaths(event);
+  return paths !== undefined && touchesCode(paths, context.workspace);
 }
 
-/** Has the gates run before a turn with edits ends, and bounds how often a stop is refused. */
+/** Whether an event changes the code, or what is known about it. */
+function isNews({ context, event }: Input): boolean {
+  if (event.type === 'gate.finished') {
+    const before = context.runs[event.gateId];
+    return before?.stale !== false || before.status !== gateStatus(event.outcome);
+  }
+  const check = event.type === 'call.finished' && checkIn(event.call, event.outcome);
+  if (!check) return isCodeEdit({ context, event });
+  const before = context.checks.at(-1);
+  return before?.editedSince !== undefined || before?.status !== check.status;
+}
+
+const news = { guard: 'isNews', target: 'refusedOnceThenChanged' } as const;
+
+/**
+ * Holds the end of a turn that changed code until the work is verified. It refuses twice at most, and a second time
+ * only after something has changed.
+ */
 export const stopMachine = setup({
-  types: { context: {} as Context, events: {} as SessionEvent, input: {} as SessionInfo },
+  types: { context: {} as StopContext, events: {} as SessionEvent, input: {} as SessionInfo },
   guards: {
-    isEdit: ({ event }) => editedPaths(event) !== undefined,
+    isAgentsCodeEdit: (input) => isCodeEdit(input) && !('by' in input.event && input.event.by === 'user'),
+    isCodeEdit,
+    isNews,
+    ranCheck: ({ event }) => event.type === 'call.finished' && !!checkIn(event.call, event.outcome),
     wasRefused: ({ event }) => event.type === 'stop.judged' && event.verdict.decision === 'deny',
+    endsUnverified: ({ event }) => event.type === 'stop.judged' && event.unverified !== undefined,
+    followsCheck: ({ context }) => context.justChecked,
   },
   actions: {
-    ageRuns: assign({ runs: ({ context }) => aged(context.runs) }),
-    recordRun: assign(({ context, event }) => {
-      if (event.type !== 'gate.finished') return {};
-      const complaints = { ...context.complaints, [event.gateId]: describeGateRun(event) };
-      return { runs: withRun(context.runs, event), complaints };
+    ageResults: assign(({ context, event }) => afterEdit(context, editedPaths(event) ?? [])),
+    recordGate: assign(afterGate),
+    recordCheck: assign(({ context, event }) => {
+      const check = event.type === 'call.finished' && checkIn(event.call, event.outcome);
+      return check ? { checks: withCheck(context.checks, check), justChecked: true } : {};
     }),
+    moveOn: assign(({ context, event }) => ({
+      justChecked: false,
+      checks: event.type === 'call.finished' ? withoutRemoved(context.checks, event.call) : context.checks,
+    })),
+    noteStallGate: assign(({ event }) =>
+      event.type === 'loop.armed' && event.by === 'stall' ? { stallGate: event.gates[0] } : {},
+    ),
     countStop: assign({ stops: ({ context }) => context.stops + 1 }),
-    countRefusal: assign({ refusals: ({ context }) => context.refusals + 1 }),
-    resetRefusals: assign({ refusals: 0 }),
     recordEnding: assign(({ event }) =>
       event.type === 'stop.judged' ? { unverified: event.unverified } : {},
     ),
+    recordCutOff: assign({ unverified: ({ context }) => doubts(context) ?? context.unverified }),
   },
 }).createMachine({
   id: 'stop',
-  context: ({ input }) => ({
-    gates: input.parent ? [] : input.settings.gateRegistry.filter((gate) => gate.milestone),
-    ...{ runs: {}, complaints: {}, stops: 0, refusals: 0 },
-  }),
-  initial: 'unchanged',
+  context: ({ input }) => initialContext(input),
+  type: 'parallel',
   states: {
-    unchanged: {},
-    changed: { on: { 'stop.requested': { target: 'awaitingGates', actions: 'countStop' } } },
-    awaitingGates: {
+    work: {
+      initial: 'unchanged',
+      states: {
+        unchanged: { on: { 'stop.judged': { guard: 'endsUnverified', actions: 'recordEnding' } } },
+        changed: {
+          initial: 'working',
+          states: {
+            working: { on: { 'stop.requested': { target: 'awaitingGates', actions: 'countStop' } } },
+            awaitingGates: { on: { 'effect.interrupted': 'working' } },
+          },
+          on: {
+            'stop.judged': [
+              { guard: 'wasRefused', target: '.working' },
+              { target: 'unchanged', actions: 'recordEnding' },
+            ],
+            'turn.ended': { target: 'unchanged', actions: 'recordCutOff' },
+          },
+        },
+      },
       on: {
-        'stop.judged': [
-          { guard: 'wasRefused', target: 'changed', actions: 'countRefusal' },
-          { target: 'unchanged', actions: 'recordEnding' },
+        'call.finished': [
+          { guard: 'isAgentsCodeEdit', target: '.changed', actions: ['moveOn', 'ageResults'] },
+          { guard: 'ranCheck', actions: 'recordCheck' },
+          { actions: 'moveOn' },
         ],
-        'effect.interrupted': { target: 'changed' },
+        'files.changed': [
+          { guard: 'isAgentsCodeEdit', target: '.changed', actions: 'ageResults' },
+          { guard: 'isCodeEdit', actions: 'ageResults' },
+        ],
+        'call.judged': { guard: 'followsCheck', actions: 'moveOn' },
+        'step.started': { guard: 'followsCheck', actions: 'moveOn' },
+        'gate.finished': { actions: 'recordGate' },
+        'loop.armed': { actions: 'noteStallGate' },
       },
     },
-  },
-  on: {
-    'call.finished': { guard: 'isEdit', target: '.changed', actions: 'ageRuns' },
-    'files.changed': { guard: 'isEdit', target: '.changed', actions: 'ageRuns' },
-    'gate.finished': { actions: 'recordRun' },
-    'stop.judged': { guard: 'wasRefused', actions: 'countRefusal' },
-    'user.prompted': { actions: 'resetRefusals' },
-    'turn.ended': { actions: 'resetRefusals' },
+    patience: {
+      initial: 'notRefused',
+      states: {
+        notRefused: { on: { 'stop.judged': { guard: 'wasRefused', target: 'refusedOnce' } } },
+        refusedOnce: {
+          on: {
+            'call.finished': news,
+            'files.changed': news,
+            'gate.finished': news,
+            'claim.proposed': 'refusedOnceThenChanged',
+            'hypotheses.proposed': 'refusedOnceThenChanged',
+            'experiment.finished': 'refusedOnceThenChanged',
+          },
+        },
+        refusedOnceThenChanged: { on: { 'stop.judged': { guard: 'wasRefused', target: 'refusedTwice' } } },
+        refusedTwice: {},
+      },
+      on: { 'user.prompted': '.notRefused', 'turn.ended': '.notRefused' },
+    },
   },
 });
 
 export type StopSnapshot = SnapshotFrom<typeof stopMachine>;
 
 /** Whether one more stop may be refused in this turn. */
-export const mayRefuseStop = ({ context }: StopSnapshot) => context.refusals < MAX_STOP_REFUSALS;
+export const mayRefuseStop = ({ value: { patience } }: StopSnapshot) =>
+  patience === 'notRefused' || patience === 'refusedOnceThenChanged';
 
 export const stop: Concern<typeof stopMachine> = {
   id: 'stop',
-  version: 1,
+  version: 2,
   machine: stopMachine,
   governsSubagents: true,
-  requests: ({ value, context: { gates, runs, stops } }) =>
-    value === 'awaitingGates'
-      ? gates
-          .filter(({ id }) => !isCurrent(runs, id))
-          .map((gate) => ({ kind: 'gate', id: `stop-${stops}-${gate.id}`, gate }))
-      : [],
-  objection({ value, context: { gates, runs, complaints } }) {
-    if (value === 'unchanged') return undefined;
-    const lines = gates.flatMap(({ id, command }) => {
-      if (!isCurrent(runs, id)) return `Gate "${id}" has not run since the last edit. Run \`${command}\`.`;
-      return runs[id]?.status === 'passed'
-        ? []
-        : `${complaints[id]}\nMake it pass, or tell the user that it does not.`;
-    });
-    return lines.join('\n') || undefined;
+  requests({ value: { work }, context: { gates, runs, stops } }) {
+    if (work === 'unchanged' || work.changed !== 'awaitingGates') return [];
+    return gates
+      .filter(({ id }) => !isCurrent(runs, id))
+      .map((gate) => ({ kind: 'gate', id: `stop-${stops}-${gate.id}`, gate }));
   },
-  report: ({ context: { unverified, refusals } }) =>
-    unverified ? `The last turn ended unverified: ${unverified}` : `${refusals} stops refused in this turn.`,
+  objection: ({ value, context }) => (value.work === 'unchanged' ? undefined : doubts(context)),
+  report({ value, context: { unverified } }) {
+    if (unverified) return `The last turn with edits ended unverified: ${unverified}`;
+    return value.work === 'unchanged' ? 'No edit awaits a check.' : 'This turn has changed code.';
+  },
 };
