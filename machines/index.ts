@@ -7,6 +7,8 @@ export { falsification } from './falsification/concern.ts';
 export { falsificationMachine } from './falsification/machine.ts';
 export type { Gate } from './gates/gate.ts';
 export { gear, gearMachine } from './gear/machine.ts';
+export { progress } from './progress/concern.ts';
+export { progressMachine } from './progress/machine.ts';
 export { parseSettings, type Settings, type SettingsInput, settingsSchema } from './settings/settings.ts';
 export { stop, stopMachine } from './stop/machine.ts';
 export { valve, valveMachine } from './valve/machine.ts';
