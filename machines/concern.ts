@@ -1,4 +1,4 @@
-import type { AnyStateMachine, SnapshotFrom } from 'xstate';
+import type { AnyStateMachine, SnapshotFrom, StateValue } from 'xstate';
 import type { ToolCall } from './calls/call.ts';
 import type { EffectRequest, EventBody } from './events.ts';
 import type { Opinion } from './verdict.ts';
@@ -24,8 +24,19 @@ export interface Concern<Machine extends AnyStateMachine = AnyStateMachine> {
   requests?(snapshot: SnapshotFrom<Machine>): EffectRequest[];
   /** An event to journal at once, which is how one machine tells the others something. */
   followUp?(snapshot: SnapshotFrom<Machine>): EventBody | undefined;
+  /** The statecharts whose states it keeps in its own context, so that they can be shown beneath it. */
+  parts?(snapshot: SnapshotFrom<Machine>): Part[];
   /** Where it stands and why, in one line for a person. */
   report(snapshot: SnapshotFrom<Machine>): string;
+}
+
+/** One embedded statechart. Its id is unique within the session. */
+export interface Part {
+  id: string;
+  machine: AnyStateMachine;
+  value: StateValue;
+  context: unknown;
+  parts?: Part[];
 }
 
 /** A fact for the model, given before its next request. */

@@ -4,7 +4,8 @@ import { gear } from './gear/machine.ts';
 import { progress } from './progress/concern.ts';
 import { stop } from './stop/machine.ts';
 import { valve } from './valve/machine.ts';
+import { workflows } from './workflow/session/concern.ts';
 import { workspace } from './workspace/machine.ts';
 
 /** The machines that the supervisor spawns for each session. Of two equally strict verdicts, the earlier speaks. */
-export const concerns: Concern[] = [falsification, progress, stop, gear, valve, workspace];
+export const concerns: Concern[] = [falsification, progress, stop, gear, valve, workspace, workflows];

@@ -6,6 +6,7 @@ import type { GateFinished, GateRequest } from './gates/gate.ts';
 import type { GearEvent } from './gear/events.ts';
 import type { Settings } from './settings/settings.ts';
 import type { Verdict } from './verdict.ts';
+import type { AuditRequest, WorkflowsEvent } from './workflow/session/events.ts';
 import type { WorkspaceEvent } from './workspace/events.ts';
 
 /** What a session is. It is fixed at the start, and is the input of every machine. */
@@ -36,7 +37,8 @@ type LifecycleEvent =
   | { type: 'fault.occurred'; message: string };
 
 /** An event before the runtime stamps it. */
-export type EventBody = LifecycleEvent | GateFinished | FalsificationEvent | GearEvent | WorkspaceEvent;
+export type EventBody =
+  LifecycleEvent | GateFinished | FalsificationEvent | GearEvent | WorkspaceEvent | WorkflowsEvent;
 
 /** An event as it is journalled. `at` is in milliseconds since 1970, and is the machines' only clock. */
 export type SessionEvent = EventBody & {
@@ -47,4 +49,4 @@ export type SessionEvent = EventBody & {
 export type EventOf<Type extends SessionEvent['type']> = Extract<SessionEvent, { type: Type }>;
 
 /** What a machine may ask the runtime to do. An id is unique within its session. */
-export type EffectRequest = GateRequest | FalsificationRequest;
+export type EffectRequest = GateRequest | FalsificationRequest | AuditRequest;

@@ -1,3 +1,5 @@
+export { auditPipelineMachine } from './audit/pipeline.ts';
+export { auditRunMachine } from './audit/run.ts';
 export { type CallRequest, describeCall, type ToolCall } from './calls/call.ts';
 export { type CallResult, describeResult, type Outcome } from './calls/outcome.ts';
 export type { Concern, Notice } from './concern.ts';
@@ -13,4 +15,10 @@ export { parseSettings, type Settings, type SettingsInput, settingsSchema } from
 export { stop, stopMachine } from './stop/machine.ts';
 export { valve, valveMachine } from './valve/machine.ts';
 export type { Decision, Opinion, Verdict } from './verdict.ts';
+export { deliveryChecks } from './workflow/delivery.ts';
+export { workflowMachine } from './workflow/machine.ts';
+export { refusal, refusePlan } from './workflow/refusals.ts';
+export { workflows } from './workflow/session/concern.ts';
+export { workflowsMachine } from './workflow/session/machine.ts';
+export { taskMachine } from './workflow/task/machine.ts';
 export { workspace, workspaceMachine } from './workspace/machine.ts';

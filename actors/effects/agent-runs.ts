@@ -6,12 +6,14 @@ import { commandFacts } from '../../machines/shell/facts.ts';
 import { workspace } from '../../machines/workspace/machine.ts';
 import type { Session } from '../session/session.ts';
 import { observeFiles, trackFiles } from '../workspace/observe.ts';
+import { mayBeCited } from './cited-runs.ts';
 import { experimentResult } from './experiment.ts';
 
 /** Looks at the files before a gate or an experiment, so that what it leaves behind is not taken for an edit. */
 export async function observeBeforeCall(session: Session, call: ToolCall): Promise<void> {
   if (call.changes) await trackFiles(session);
-  if (isCheck(session, call) || awaitedExperiment(session, call)) await observeFiles(session, 'agent');
+  if (isCheck(session, call) || awaitedExperiment(session, call) || mayBeCited(session, call))
+    await observeFiles(session, 'agent');
 }
 
 /** Counts the agent's own run of a gate or of an awaited experiment, and notices edits that came through a shell. */

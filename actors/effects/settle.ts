@@ -1,5 +1,6 @@
 import type { EffectRequest } from '../../machines/events.ts';
 import type { Session } from '../session/session.ts';
+import { auditRunner } from './audit.ts';
 import { experimentRunner } from './experiment.ts';
 import { gateRunner } from './gate.ts';
 import { questionRunner } from './question.ts';
@@ -9,6 +10,7 @@ const runners: { [Request in EffectRequest as Request['kind']]: Runner<Request> 
   gate: gateRunner,
   experiment: experimentRunner,
   question: questionRunner,
+  audit: auditRunner,
 };
 
 /** How often a running effect looks for a person's decision that makes it needless. */

@@ -2,6 +2,7 @@ import { type CallRequest, describeCall, type ToolCall } from '../../machines/ca
 import { type CallResult, describeResult } from '../../machines/calls/outcome.ts';
 import type { Verdict } from '../../machines/verdict.ts';
 import { observeAfterCall, observeBeforeCall } from '../effects/agent-runs.ts';
+import { mayBeCited, observeCitableRun } from '../effects/cited-runs.ts';
 import { judgeCall, ruling } from '../supervisor/verdicts.ts';
 import { isOwnTool } from '../tools/tools.ts';
 import type { Session } from './session.ts';
@@ -26,6 +27,7 @@ export async function finishCall(session: Session, request: CallRequest, result:
   for (const [supervising, seen] of lineage(session, call)) {
     await supervising.record({ type: 'call.finished', call: seen, outcome });
     await observeAfterCall(supervising, seen, result, outcome);
+    if (mayBeCited(supervising, seen)) await observeCitableRun(supervising, seen);
   }
 }
 

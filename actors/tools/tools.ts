@@ -2,10 +2,11 @@ import { InvalidInput, parseInput } from '../../machines/settings/parse.ts';
 import type { Settings } from '../../machines/settings/settings.ts';
 import type { Session } from '../session/session.ts';
 import { checkTool, snapTool, statusTool } from './cybernetics.ts';
+import { cybersynTools } from './cybersyn/tools.ts';
 import { falsificationTool } from './falsification.ts';
 import { Refusal, type Tool } from './tool.ts';
 
-export const tools: Tool[] = [falsificationTool, snapTool, statusTool, checkTool];
+export const tools: Tool[] = [falsificationTool, snapTool, statusTool, checkTool, ...cybersynTools];
 
 export interface ToolAnswer {
   text: string;

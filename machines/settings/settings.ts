@@ -27,6 +27,10 @@ const fields = z.strictObject({
     }),
     {},
   ),
+  workspaceCapacity: count(6),
+  maxPromptChars: count(24_000),
+  l4MinimumModels: count(3),
+  registerBundledSkill: z._default(z.boolean(), true),
 });
 
 /** The one schema of Steersman's settings, for every host. */

@@ -3,6 +3,7 @@ import manifest from '../../package.json' with { type: 'json' };
 import { printable } from '../terminal.ts';
 import { decisionCommands } from './commands/decisions.ts';
 import { logCommand } from './commands/log.ts';
+import { promptCommands } from './commands/prompt.ts';
 import { replayCommand } from './commands/replay.ts';
 import { sessionsCommand } from './commands/sessions.ts';
 import { statusCommand } from './commands/status.ts';
@@ -17,6 +18,7 @@ const commands: ((program: Command) => void)[] = [
   verifyCommand,
   replayCommand,
   decisionCommands,
+  promptCommands,
 ];
 
 /** Runs the command line. Whatever a command throws is bad usage or input: a failed check sets its own exit code. */

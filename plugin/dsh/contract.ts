@@ -107,6 +107,9 @@ export interface Services {
     register(name: string, install: (ctx: Context, fail: (message: string) => never) => void): Dispose;
   };
   subagents: Subagents;
+  skills: {
+    register(skill: { name: string; description: string; source: 'runtime'; content: string }): Dispose;
+  };
   systemPrompt: { assemble(context: object): Promise<unknown> };
   userQuestions: {
     ask(request: {

@@ -5,6 +5,7 @@ import { SupervisedAgents } from './agents.ts';
 import { superviseCalls } from './calls.ts';
 import type { Context } from './contract.ts';
 import { registerInvariants } from './invariants.ts';
+import { registerSkill } from './skill.ts';
 import { registerSlashCommand } from './slash-command.ts';
 import { registerTools } from './tools.ts';
 import { superviseTurns } from './turns.ts';
@@ -38,5 +39,6 @@ export function apply(ctx: Context, settings?: SettingsInput): void {
   superviseTurns(ctx, agents);
   registerTools(ctx, agents);
   registerSlashCommand(ctx, agents);
+  registerSkill(ctx, agents.steersman.settings);
   registerInvariants(ctx, agents);
 }
