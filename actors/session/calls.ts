@@ -1,4 +1,4 @@
-import { type CallRequest, describeCall, type ToolCall } from '../../machines/calls/call.ts';
+import { type CallRequest, describeCall, resolveRequest, type ToolCall } from '../../machines/calls/call.ts';
 import { type CallResult, describeResult } from '../../machines/calls/outcome.ts';
 import type { Verdict } from '../../machines/verdict.ts';
 import { observeAfterCall, observeBeforeCall } from '../effects/agent-runs.ts';
@@ -31,7 +31,7 @@ export async function finishCall(session: Session, request: CallRequest, result:
 
 /** The verdict when judging itself broke. Only strict mode then refuses a change. */
 export function unjudged(session: Session, request: CallRequest): Verdict {
-  const mayChange = !isOwnTool(session, request.tool) && (request.kind ?? 'unknown') !== 'read';
+  const mayChange = !isOwnTool(session, request.tool) && resolveRequest(request).kind !== 'read';
   const reason = 'Steersman could not judge this call.';
   const refusal = mayChange && session.info.settings.mode === 'strict' && refuseForFault(session, reason);
   return refusal || ruling(session.supervisor, { decision: 'allow', reason });

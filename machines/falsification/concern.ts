@@ -73,11 +73,11 @@ export const nextStep = (snapshot: LoopSnapshot) => say.nextStep(awaited(snapsho
 
 function verdict(snapshot: LoopSnapshot, call: ToolCall): Opinion {
   const { context } = snapshot;
-  if (!isArmed(snapshot)) return allow('The loop is not armed.');
+  if (!isArmed(snapshot) || awaited(snapshot) === 'disarming') return allow('The loop is not armed.');
   if (!isRisky(context, call))
     return allow(call.changes ? 'It is not in riskyTools.' : 'It cannot change the workspace.');
   const claim = openClaim(context);
-  if (claim) return allow(`Claim ${claim.id} is open.`);
+  if (claim && awaited(snapshot) === 'editing') return allow(`Claim ${claim.id} is open.`);
   if (onlyRunsGates(context.gates, call)) return allow("It is a gate's own command.");
   if (awaited(snapshot) === 'experimenting' && runsExperiment(context, call))
     return allow('It is the listed experiment.');
