@@ -88,7 +88,8 @@ export function commandOnlyReads(command: Command, depth = 0): boolean {
   return argvOnlyReads(staticArgv(command), depth);
 }
 
-function argvOnlyReads([word, ...args]: string[], depth: number): boolean {
+/** As {@link commandOnlyReads}, for a program and its arguments. */
+export function argvOnlyReads([word, ...args]: string[], depth: number): boolean {
   if (word === undefined) return true;
   if (depth > MAX_NESTING || (word.includes('/') && !SYSTEM_PROGRAM.test(word))) return false;
   const program = programName(word);

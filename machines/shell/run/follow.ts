@@ -1,0 +1,222 @@
+import { type Command, forEachChild, type Redirection, type Statement, type SyntaxNode } from 'unbash';
+import { parseShell, type Unreadable } from '../parse.ts';
+import { UNKNOWN, writesFile } from '../words.ts';
+import { assign, runBuiltin } from './builtins.ts';
+import { expandFields, expandParts, expandText, type Scope } from './expand.ts';
+import { type Invocation, type Place, pathOf, TooComplex } from './invocation.ts';
+import { launch } from './launch.ts';
+import { withoutMarkers } from './paths.ts';
+import { mergeBranches, type ShellState, Trace } from './state.ts';
+
+class Unparsable extends Error {}
+
+/**
+ * Follows a command as a shell would, without running anything, and lists every program that it could start.
+ * Both sides of each condition are taken. Never throws.
+ *
+ * @example
+ * followCommand('cd src && for f in a b; do sudo rm $f; done', { cwd: '/app', env: {} });
+ * // cd src, sudo rm a, rm a, sudo rm b, rm b: each with its folder
+ */
+export function followCommand(command: string, place: Place): Invocation[] | Unreadable {
+  const trace = new Trace(place);
+  const state: ShellState = {
+    cwd: place.cwd,
+    errexit: false,
+    variables: new Map(),
+    functions: new Map(),
+    machine: 'local',
+    optional: false,
+    depth: 0,
+  };
+  try {
+    runSource(
+      withoutMarkers(command)
+        .replaceAll('\r\n', '\n')
+        .replace(/^\uFEFF/, ''),
+      state,
+      trace,
+    );
+    for (const trap of trace.traps.splice(0)) trap();
+    return trace.invocations;
+  } catch (error) {
+    if (error instanceof Unparsable) return { problem: error.message };
+    if (error instanceof TooComplex || error instanceof RangeError)
+      return { problem: 'expands or nests too far' };
+    throw error;
+  }
+}
+
+/** Follows shell source, and gives what it would print. */
+function runSource(source: string, state: ShellState, trace: Trace, stdin?: string): string {
+  trace.spend(source.length * 4);
+  const shell = parseShell(source);
+  if ('problem' in shell) throw new Unparsable(shell.problem);
+  return runList(shell.script.commands, state, trace, stdin);
+}
+
+function runList(statements: readonly Statement[], state: ShellState, trace: Trace, stdin?: string): string {
+  let output = '';
+  for (const { command, background } of statements) {
+    output += run(command, background ? trace.fork(state) : state, trace, stdin);
+    const handled = state.errexit || (command.type === 'AndOr' && command.operators.includes('||'));
+    if (state.straying !== undefined && !handled) state.strayed = state.straying;
+    state.straying = undefined;
+  }
+  return output;
+}
+
+function run(node: SyntaxNode, state: ShellState, trace: Trace, stdin?: string): string {
+  trace.spend(0);
+  switch (node.type) {
+    case 'Command':
+      return runCommand(node, state, trace, stdin);
+    case 'CompoundList':
+      return runList(node.commands, state, trace, stdin);
+    case 'BraceGroup':
+      return run(node.body, state, trace, stdin);
+    case 'Subshell':
+      return run(node.body, trace.fork(state), trace, stdin);
+    case 'Pipeline': {
+      const shellFor = () => (node.commands.length > 1 ? trace.fork(state) : state);
+      return node.commands.reduce((input, stage) => run(stage, shellFor(), trace, input), stdin) ?? '';
+    }
+    case 'AndOr': {
+      const { optional } = state;
+      const outputs = node.commands.map((part, index) => {
+        state.optional = optional || node.operators[index - 1] === '||' || node.operators[index] === '||';
+        return run(part, state, trace, stdin);
+      });
+      state.optional = optional;
+      return outputs.join('');
+    }
+    case 'Redirected': {
+      const output = run(node.command, state, trace, inputOf(node.redirects, state, trace) ?? stdin);
+      return redirectOutput(node.redirects, { output, argv: ['{'] }, state, trace);
+    }
+    case 'If':
+    case 'Case': {
+      const arms = node.type === 'If' ? [node, ...node.elif] : [];
+      for (const { clause } of arms) run(clause, state, trace, stdin);
+      if (node.type === 'Case') expandText(node.word, scopeOf(state, trace));
+      const bodies =
+        node.type === 'If'
+          ? [...arms.map((arm) => arm.then), node.else]
+          : node.items.map((item) => item.body);
+      const branches = bodies.map((body) => ({ body, shell: trace.fork(state, { optional: true }) }));
+      const outputs = branches.map(({ body, shell }) => (body ? run(body, shell, trace, stdin) : ''));
+      mergeBranches(
+        state,
+        branches.map(({ shell }) => shell),
+      );
+      return outputs.join('');
+    }
+    case 'For':
+    case 'Select': {
+      const scope = scopeOf(state, trace);
+      const values = node.wordlist?.flatMap((word) => expandFields(word, scope)) ??
+        scope.lookup('@') ?? [UNKNOWN];
+      const outputs = values.map((value) => {
+        state.variables.set(node.name.value, [value]);
+        return run(node.body, state, trace, stdin);
+      });
+      return outputs.join('');
+    }
+    case 'While': {
+      const lines = stdin?.trim() ? stdin.trim().split('\n') : [undefined];
+      return lines
+        .map((line) => run(node.clause, state, trace, line) + run(node.body, state, trace))
+        .join('');
+    }
+    case 'Function':
+      state.functions.set(node.name.value, (caller, input) => run(node.body, caller, trace, input));
+      return '';
+    case 'Script':
+      return runList(node.commands, trace.fork(state), trace);
+    default:
+      // Tests and arithmetic start nothing themselves, but may hold substitutions.
+      forEachChild(node, (child) => run(child, state, trace));
+      return '';
+  }
+}
+
+function runCommand(command: Command, state: ShellState, trace: Trace, piped?: string): string {
+  const scope = scopeOf(state, trace);
+  const env: string[] = [];
+  for (const part of command.prefix) {
+    if (part.type !== 'Assignment') continue;
+    if (!command.name) assign(part, state, scope);
+    else if (part.value.type === 'Word') env.push(`${part.name}=${expandText(part.value, scope)}`);
+  }
+  const argv = command.name ? expandFields(command.name, scope) : [];
+  for (const arg of command.args) {
+    if (arg.type === 'Assignment') assign(arg, state, scope);
+    else for (const field of expandFields(arg, scope)) argv.push(field);
+  }
+  const stdin = inputOf(command.redirects, state, trace) ?? piped;
+  const { cwd, machine, optional } = state;
+  const call = { cwd, env, stdin, machine, optional, source: command };
+  const shell = { state, trace, runSource };
+  const output = argv.length === 0 ? '' : (runBuiltin(argv, stdin, shell) ?? launch(argv, call, shell));
+  return redirectOutput(command.redirects, { output, argv }, state, trace);
+}
+
+function inputOf(redirects: readonly Redirection[], state: ShellState, trace: Trace): string | undefined {
+  let input: string | undefined;
+  for (const redirect of redirects) {
+    const scope = scopeOf(state, trace);
+    if (redirect.type === 'HereDoc') {
+      input = redirect.body.parts ? expandParts(redirect.body.parts, scope) : redirect.body.text;
+    } else if (redirect.target && redirect.type === 'HereString') input = expandText(redirect.target, scope);
+    else if (redirect.target && !writesFile(redirect)) {
+      const [first] = redirect.target.parts ?? [];
+      const text = first?.type === 'ProcessSubstitution' ? scope.substitute(first.script) : undefined;
+      const file = text === undefined ? pathOf(state, expandText(redirect.target, scope)) : '';
+      if (redirect.operator === '<') input = text ?? trace.written.get(file) ?? UNKNOWN;
+    }
+  }
+  return input;
+}
+
+/** Records the files that are written, and gives what is left on standard output. */
+function redirectOutput(
+  redirects: readonly Redirection[],
+  { output, argv }: { output: string; argv: string[] },
+  state: ShellState,
+  trace: Trace,
+): string {
+  let left = output;
+  for (const source of redirects) {
+    if (source.type !== 'Redirect' || !source.target || !writesFile(source)) continue;
+    const { cwd, machine, optional } = state;
+    const program = source.operator.endsWith('>>') || source.operator === '<>' ? '>>' : '>';
+    for (const file of expandFields(source.target, scopeOf(state, trace))) {
+      const args = [file, ...argv];
+      const write: Invocation = {
+        program,
+        spelling: program,
+        args,
+        cwd,
+        env: [],
+        stdin: left,
+        machine,
+        optional,
+        source,
+      };
+      trace.record(write, state);
+      if (source.descriptor) continue;
+      const path = pathOf(state, file);
+      trace.written.set(path, program === '>' ? left : (trace.written.get(path) ?? '') + left);
+      left = '';
+    }
+  }
+  return left;
+}
+
+function scopeOf(state: ShellState, trace: Trace): Scope {
+  return {
+    lookup: (name) => trace.lookup(state, name),
+    substitute: (script) => (script ? run(script, state, trace) : UNKNOWN),
+    spend: (characters) => trace.spend(characters),
+  };
+}
