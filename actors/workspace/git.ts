@@ -35,6 +35,18 @@ export function git(cwd: string, args: string[], input?: Buffer | string): Promi
   });
 }
 
+/** The objects in the output of `git cat-file --batch`, with a gap for each that is missing. */
+export function parseBatch(output: Buffer): (Buffer | undefined)[] {
+  const contents: (Buffer | undefined)[] = [];
+  for (let offset = 0; offset < output.length; ) {
+    const start = output.indexOf('\n', offset) + 1 || output.length;
+    const size = /^[0-9a-f]+ \w+ (\d+)\n/.exec(output.toString('latin1', offset, start))?.[1];
+    contents.push(size === undefined ? undefined : output.subarray(start, start + Number(size)));
+    offset = size === undefined ? start : start + Number(size) + 1;
+  }
+  return contents;
+}
+
 function environment(): NodeJS.ProcessEnv {
   const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('GIT_'));
   return {

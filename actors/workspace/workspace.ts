@@ -2,14 +2,18 @@ import { createHash } from 'node:crypto';
 import { readFileSync, realpathSync, statSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { LIMITS, type Limits, TooLargeError } from './capture/limits.ts';
-import { PackWriter } from './capture/pack.ts';
+import { ObjectWriter } from './capture/object-writer.ts';
 import { scan } from './capture/scan.ts';
 import { type CachedFolders, StatCache } from './capture/stat-cache.ts';
 import { writeTree } from './capture/trees.ts';
+import { isFileChange } from './changes.ts';
 import { git } from './git.ts';
 import { IgnoreRules, looksBuilt } from './ignored.ts';
-import { type Change, type Entry, ObjectStore } from './object-store.ts';
+import { ObjectStore } from './object-store.ts';
 import { splitFields } from './paths.ts';
+
+/** Roughly what it costs to save the stat cache. */
+const SAVE_MS = { fixed: 1, perFolder: 0.01 };
 
 /**
  * The one answer to "have the files changed since?": capture twice and compare.
@@ -23,7 +27,7 @@ import { splitFields } from './paths.ts';
 export class Workspace {
   readonly root: string;
   readonly store: ObjectStore;
-  readonly cache: StatCache;
+  readonly #cache: StatCache;
   readonly #stateDir: string;
   readonly #limits: Limits;
 
@@ -33,12 +37,12 @@ export class Workspace {
     this.#limits = limits;
     const key = createHash('sha256').update(this.root).digest('hex').slice(0, 24);
     this.store = new ObjectStore(join(this.#stateDir, 'checkpoints', `${key}.git`));
-    this.cache = new StatCache(this.store.file('stat-cache'));
+    this.#cache = new StatCache(this.store);
   }
 
   /**
    * Stores the files as they are now, in git objects under the state folder, and returns the tree's id.
-   * It starts no process when nothing has changed. It rejects, saying why, when git is missing, the
+   * It starts no process unless many files are new. It rejects, saying why, when git is missing, the
    * folder is gone or the workspace is past the limits.
    */
   async capture(): Promise<string> {
@@ -48,13 +52,16 @@ export class Workspace {
     }
     await store.create();
     const scannedAt = Date.now();
-    const cached = this.cache.load();
+    const cached = this.#cache.load();
     const listing = await this.#scan(cached);
     const next: CachedFolders = new Map();
-    const pack = new PackWriter(store);
-    const tree = await writeTree(listing, { root, scannedAt, cached, next, pack });
-    await pack.flush();
-    if ([...next].some(([path, folder]) => cached.get(path) !== folder)) this.cache.save(next);
+    const writer = new ObjectWriter(store);
+    const readingFrom = performance.now();
+    const tree = await writeTree(listing, { root, scannedAt, cached, next, writer });
+    await writer.flush();
+    // Reading a few changed files again next time is quicker than saving the whole cache now.
+    if (performance.now() - readingFrom > SAVE_MS.fixed + next.size * SAVE_MS.perFolder)
+      this.#cache.save(next);
     return tree;
   }
 
@@ -89,11 +96,4 @@ export class Workspace {
   #trackedPaths(): Promise<string[]> {
     return git(this.root, ['ls-files', '-z']).then(splitFields, () => []);
   }
-}
-
-/** Whether a change is to a file of the project, and not to a folder or the inside of a nested `.git`. */
-export function isFileChange({ path, before, after }: Change): boolean {
-  const isFile = (entry?: Entry) =>
-    entry !== undefined && (entry.kind === 'skipped' ? entry.reason === 'large' : entry.kind !== 'folder');
-  return (isFile(before) || isFile(after)) && !/\/\.git(?:\/|$)/.test(path);
 }

@@ -1,5 +1,6 @@
 import { lstatSync, readdirSync, type Stats, statSync } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
+import { nestedGitFolder } from '../changes.ts';
 import { IgnoreRules, REGENERATED } from '../ignored.ts';
 import { childPath, decodePath, onDisk } from '../paths.ts';
 import type { SkipReason } from './entry-name.ts';
@@ -66,7 +67,7 @@ class Scan {
     const listing: Listing = { path, changed, names, joinedNames, stats, special: new Map() };
     const hasOddNames = typeof onDisk(prefix + joinedNames) !== 'string';
 
-    const inRepository = /\/\.git(?:\/|$)/.test(path);
+    const inRepository = nestedGitFolder(path) !== undefined;
     const budget = inRepository ? limits.nestedRepository : limits.ignoredFolder;
     const lastEntry = this.#entries + budget.entries;
     const lastByte = this.#bytes + budget.bytes;
@@ -75,7 +76,7 @@ class Scan {
     for (let index = 0; index < names.length; index++) {
       const name = names[index] ?? '';
       if (path === '' && name === '.git') continue;
-      const stat = statOf(hasOddNames ? onDisk(prefix + name) : prefix + name);
+      const stat = tryStat(hasOddNames ? onDisk(prefix + name) : prefix + name);
       if (++this.#entries % 1024 === 0) await this.#checkLimits();
       if (stat === 'unreadable') return stat;
       if (stat?.isDirectory()) await this.#subfolder(listing, index, stat, depth);
@@ -161,7 +162,7 @@ function readNames(folder: string): string | undefined {
 
 const MAY_BE_GONE = { throwIfNoEntry: false };
 
-function statOf(path: string | Buffer): Stats | undefined | 'unreadable' {
+function tryStat(path: string | Buffer): Stats | undefined | 'unreadable' {
   try {
     return lstatSync(path, MAY_BE_GONE);
   } catch {

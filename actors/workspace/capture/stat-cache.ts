@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { deserialize, serialize } from 'node:v8';
+import type { ObjectStore } from '../object-store.ts';
 
 /** The numbers kept for each entry of a folder, as offsets into its row. */
 export const MODE = 0;
@@ -32,8 +33,8 @@ export class StatCache {
   readonly #file: string;
   #loaded?: { version: string; folders: CachedFolders };
 
-  constructor(file: string) {
-    this.#file = file;
+  constructor(store: ObjectStore) {
+    this.#file = store.file('stat-cache');
   }
 
   /** The newest cache that any process saved. */

@@ -1,7 +1,9 @@
-import { constants, readFileSync, readlinkSync } from 'node:fs';
-import { childPath, onDisk, pathBytes } from '../paths.ts';
+import { constants } from 'node:fs';
+import { objectId } from '../object-store.ts';
+import { childPath, pathBytes } from '../paths.ts';
+import { readContent, standIn } from './content.ts';
 import { encodeEntryName, type SkipReason } from './entry-name.ts';
-import { objectId, type PackWriter } from './pack.ts';
+import type { ObjectWriter } from './object-writer.ts';
 import type { Listing } from './scan.ts';
 import {
   type CachedFolder,
@@ -15,7 +17,7 @@ import {
 } from './stat-cache.ts';
 
 const ID_BYTES = 20;
-const { S_IFMT, S_IFDIR, S_IFLNK, O_RDONLY, O_NOFOLLOW, O_NONBLOCK } = constants;
+const { S_IFMT, S_IFDIR, S_IFLNK } = constants;
 
 export interface TreeOptions {
   root: string;
@@ -23,7 +25,7 @@ export interface TreeOptions {
   cached: CachedFolders;
   /** Receives the cache for the next capture. */
   next: CachedFolders;
-  pack: PackWriter;
+  writer: ObjectWriter;
 }
 
 /** Turns a listing into git trees, reading only what changed since the cache. Returns the top tree's id. */
@@ -49,7 +51,7 @@ async function rebuild(
   listing: Listing,
   subtrees: Map<number, string>,
   layout: string,
-  { root, scannedAt, cached, pack }: TreeOptions,
+  { root, scannedAt, cached, writer }: TreeOptions,
 ): Promise<CachedFolder> {
   const { names, stats } = listing;
   const known = cached.get(listing.path);
@@ -79,15 +81,14 @@ async function rebuild(
         if (content === 'unreadable') skipped = content;
         else {
           id = objectId('blob', content);
-          if (id !== knownId) await pack.add('blob', id, content);
+          if (id !== knownId) await writer.add('blob', id, content);
         }
       }
     }
     if (id === undefined) {
-      // A skipped file's stand-in holds its size and time, so that a change to it still shows.
-      const standIn = Buffer.from(`${row[SIZE]} ${row[MODIFIED]}\n`);
-      id = objectId('blob', standIn);
-      if (id !== knownId) await pack.add('blob', id, standIn);
+      const content = standIn(row[SIZE] ?? 0, row[MODIFIED] ?? 0);
+      id = objectId('blob', content);
+      if (id !== knownId) await writer.add('blob', id, content);
     }
     ids.write(id, index * ID_BYTES, 'hex');
     entries.push(treeEntry(name, mode, id, skipped));
@@ -98,7 +99,7 @@ async function rebuild(
   entries.sort((a, b) => Buffer.compare(a.sortKey, b.sortKey));
   const content = Buffer.concat(entries.map((entry) => entry.bytes));
   const tree = objectId('tree', content);
-  if (tree !== known?.tree) await pack.add('tree', tree, content);
+  if (tree !== known?.tree) await writer.add('tree', tree, content);
   return {
     changed: settled(listing.changed, scannedAt),
     names: listing.joinedNames,
@@ -130,17 +131,6 @@ function gitModeOf(mode: number): [string, number | undefined] {
   if ((mode & S_IFMT) === S_IFLNK) return ['120000', undefined];
   if ((mode & S_IFMT) === S_IFDIR) return ['40000', unless(0o755)];
   return mode & 0o100 ? ['100755', unless(0o755)] : ['100644', unless(0o644)];
-}
-
-/** A file's bytes or a link's target. It follows no link and waits on no pipe that took the file's place. */
-export function readContent(path: string, mode: number): Buffer | 'gone' | 'unreadable' {
-  try {
-    if ((mode & S_IFMT) === S_IFLNK) return readlinkSync(onDisk(path), 'buffer');
-    // Node takes numeric flags here, though its types name only the strings.
-    return readFileSync(onDisk(path), { flag: (O_RDONLY | O_NOFOLLOW | O_NONBLOCK) as never });
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === 'ENOENT' ? 'gone' : 'unreadable';
-  }
 }
 
 function rowOf(stats: Float64Array, index: number): Float64Array {

@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { LIMITS } from '../../../actors/workspace/capture/limits.ts';
+import { History } from '../../../actors/workspace/history/history.ts';
 import { Workspace } from '../../../actors/workspace/workspace.ts';
 
 /** A throwaway workspace holding `files`, with a state folder beside it. */
@@ -35,4 +36,37 @@ export function project(files = {}, limits = {}) {
   write(files);
   const workspace = new Workspace(root, stateDir, { ...LIMITS, ...limits });
   return { base, root, stateDir, workspace, at, read, write, git, commit };
+}
+
+/** A project with a history, in which `agent` makes calls as a host would report them. */
+export function supervised(files = {}, limits = {}) {
+  const fixture = project(files, limits);
+  const history = new History(fixture.workspace, 'session');
+  let calls = 0;
+  const during = async (call, action) => {
+    const numbered = { id: `${++calls}`, ...call };
+    await history.beforeCall(numbered);
+    await action();
+    await history.afterCall(numbered);
+  };
+  const agent = {
+    during,
+    write: (path, content) =>
+      during({ kind: 'edit', paths: [path] }, () => fixture.write({ [path]: content })),
+    run: (command) =>
+      during({ kind: 'shell', command }, () =>
+        execFileSync('sh', ['-c', command], { cwd: fixture.root, stdio: 'pipe' }),
+      ),
+  };
+  return { ...fixture, history, agent };
+}
+
+/** Every path under a folder with its mode and bytes, as `find` sees them. */
+export function fingerprint(root) {
+  const script = 'find . -path ./.git -prune -o -printf "%p %y %m %l\\n" -type f -exec cksum {} + | sort';
+  return execFileSync('sh', ['-c', script], {
+    cwd: root,
+    encoding: 'latin1',
+    env: { ...process.env, LC_ALL: 'C' },
+  });
 }

@@ -1,0 +1,159 @@
+import { realpathSync } from 'node:fs';
+import { basename, dirname, join, relative, resolve, sep } from 'node:path';
+import type { ToolCall } from '../../../machines/calls/call.ts';
+import type { CheckpointReason } from '../../../machines/workspace/events.ts';
+import { entryAt, readContent, statOf } from '../capture/content.ts';
+import { ancestors, isWithin } from '../paths.ts';
+import type { Workspace } from '../workspace.ts';
+import { wordsOf } from './credit.ts';
+import { Ledger, type LedgerRecord, type Sighting } from './ledger.ts';
+import { type Step, stepsOf } from './steps.ts';
+
+export interface Checkpoint {
+  /** `start`, then `1`, `2` and so on. */
+  id: string;
+  at: number;
+  tree: string;
+  reason: CheckpointReason;
+  /** The claim or the command that it came before. */
+  label: string;
+  /** The session that took it, which may be a subagent. */
+  session: string;
+}
+
+type Call = Pick<ToolCall, 'id' | 'kind' | 'command' | 'args' | 'paths' | 'cwd'>;
+
+const SCRIPT = /\.(?:[cm]?[jt]s|py|sh|rb|pl|php|go|R)$/;
+const MAX_SCRIPT_BYTES = 64 * 1024;
+
+/** A session's checkpoints, and its agent's changes. A subagent shares those of the session at the top. */
+export class History {
+  readonly workspace: Workspace;
+  readonly #ledger: Ledger;
+  readonly #session: string;
+
+  constructor(workspace: Workspace, session: string, topSession = session) {
+    this.workspace = workspace;
+    this.#session = session;
+    this.#ledger = new Ledger(workspace.store, topSession);
+  }
+
+  /** Keeps the files as they are now, or as the given capture has them. */
+  async checkpoint(reason: CheckpointReason, label: string, captured?: string): Promise<Checkpoint> {
+    const tree = captured ?? (await this.workspace.capture());
+    const record = { at: Date.now(), tree, reason, label, session: this.#session };
+    this.#ledger.append({ type: 'checkpoint', ...record });
+    const id = this.checkpoints().findLast((each) => isRecordOf({ type: 'checkpoint', ...record }, each))?.id;
+    return { id: id ?? 'start', ...record };
+  }
+
+  checkpoints(): Checkpoint[] {
+    const records = this.#ledger.read().filter((record) => record.type === 'checkpoint');
+    const first = records[0]?.reason === 'start' ? 0 : 1;
+    return records.map(({ type: _, ...record }, index) => ({ id: `${first + index || 'start'}`, ...record }));
+  }
+
+  /** Whether anything has been recorded, and not pruned since. */
+  get hasBegun(): boolean {
+    return this.#ledger.exists;
+  }
+
+  /** Notes the files that a call is about to change. For an edit, only the files that it names are read. */
+  async beforeCall(call: Call): Promise<void> {
+    await this.workspace.store.create();
+    const sighting = await this.#sight(call);
+    const command = 'tree' in sighting ? (call.command ?? call.args ?? '') : undefined;
+    this.#ledger.append({ type: 'before', at: Date.now(), call: this.#key(call), command, ...sighting });
+  }
+
+  async afterCall(call: Call): Promise<void> {
+    const at = Date.now();
+    const sighting = await this.#sight(call);
+    this.#ledger.append({
+      type: 'after',
+      at,
+      call: this.#key(call),
+      named: this.#namedByScripts(call),
+      ...sighting,
+    });
+  }
+
+  /** The agent's changes: all of them, or those since a checkpoint and up to another. */
+  steps(since?: Checkpoint, until?: Checkpoint): Promise<Step[]> {
+    const records = this.#ledger.read();
+    const place = (mark: Checkpoint) => records.findIndex((record) => isRecordOf(record, mark));
+    return stepsOf(records.slice(since && place(since), until && place(until)), this.workspace.store);
+  }
+
+  /** What the latest call with this id changed. */
+  stepsOfCall(id: string): Promise<Step[]> {
+    const records = this.#ledger.read().filter((record) => 'call' in record && record.call.endsWith(` ${id}`));
+    return stepsOf(records.slice(-2), this.workspace.store);
+  }
+
+  /** An absolute path as captures name it. Outside the workspace, it starts with `../`. */
+  pathOf(absolute: string): string {
+    const located = join(realPath(dirname(absolute)), basename(absolute));
+    const root = realPath(this.workspace.root);
+    return absolute === this.workspace.root ? '' : relative(root, located).split(sep).join('/');
+  }
+
+  /** The reverse of {@link pathOf}. */
+  locate(path: string): string {
+    return resolve(realPath(this.workspace.root), path);
+  }
+
+  #key(call: Call): string {
+    return `${this.#session} ${call.id}`;
+  }
+
+  async #sight({ kind, paths, cwd = '.' }: Call): Promise<Sighting> {
+    const { root, store } = this.workspace;
+    if (kind !== 'edit' || !paths) return { tree: await this.workspace.capture() };
+    const named = paths.map((path) => resolve(root, cwd, path));
+    // An edit of a link writes to its target, and may create the folders above either.
+    const edited = [...named, ...named.map(realPath)].map((path) => this.pathOf(path));
+    const all = new Set(edited.flatMap((path) => (isOutside(path) ? [path] : [...ancestors(path), path])));
+    return {
+      files: [...all].map((path) => [
+        path,
+        entryAt(this.locate(path), isOutside(path) ? undefined : store) ?? null,
+      ]),
+    };
+  }
+
+  #namedByScripts({ command, cwd = '.' }: Call): string[] | undefined {
+    const names = wordsOf(command ?? '')
+      .filter((word) => SCRIPT.test(word) && word.length < 200)
+      .slice(0, 5)
+      .flatMap((word) => {
+        const path = resolve(this.workspace.root, cwd, word);
+        const stat = statOf(path);
+        const text =
+          stat?.isFile() && stat.size < MAX_SCRIPT_BYTES ? readContent(path, stat.mode).toString() : '';
+        const writing = text
+          .split('\n')
+          .filter((line) => /write|save|dump|open\(|to_\w+\(|>|out/i.test(line));
+        return writing.join('\n').match(/(?<=["'/> ])[\w-]{1,60}\.\w{1,8}(?=["'\s]|$)/g) ?? [];
+      });
+    return names.length > 0 ? [...new Set(names)].slice(0, 50) : undefined;
+  }
+}
+
+function isRecordOf(record: LedgerRecord, { at, tree, reason }: Checkpoint): boolean {
+  return record.type === 'checkpoint' && record.at === at && record.tree === tree && record.reason === reason;
+}
+
+/** Whether a path lies beyond what a checkpoint covers. */
+export function isOutside(path: string): boolean {
+  return isWithin(path, '..') || isWithin(path, '.git');
+}
+
+/** Resolves the links in a path whose last parts may not exist. */
+function realPath(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
+  }
+}
