@@ -1,11 +1,11 @@
 import { isUtf8 } from 'node:buffer';
 import { structuredPatch } from 'diff';
 import { maskSecrets } from '../../machines/text/secrets.ts';
+import type { Kept } from '../../machines/workspace/events.ts';
 import { SKIP_REASONS } from './capture/entry-name.ts';
 import { type Change, type Entry, isFileChange } from './changes.ts';
 import { IgnoreRules } from './ignored.ts';
 import { EMPTY_TREE } from './object-store.ts';
-import type { Kept } from './rollback/plan.ts';
 import type { Workspace } from './workspace.ts';
 
 /** How one file differs between two captures. */

@@ -58,12 +58,13 @@ export class History {
     return this.#ledger.exists;
   }
 
-  /** Notes the files that a call is about to change. For an edit, only the files that it names are read. */
-  async beforeCall(call: Call): Promise<void> {
+  /** Notes the files before a call, and gives their capture. For an edit, only the files that it names are read. */
+  async beforeCall(call: Call): Promise<string | undefined> {
     await this.workspace.store.create();
     const sighting = await this.#sight(call);
     const command = 'tree' in sighting ? (call.command ?? call.args ?? '') : undefined;
     this.#ledger.append({ type: 'before', at: Date.now(), call: this.#key(call), command, ...sighting });
+    return 'tree' in sighting ? sighting.tree : undefined;
   }
 
   async afterCall(call: Call): Promise<void> {
@@ -87,7 +88,9 @@ export class History {
 
   /** What the latest call with this id changed. */
   stepsOfCall(id: string): Promise<Step[]> {
-    const records = this.#ledger.read().filter((record) => 'call' in record && record.call.endsWith(` ${id}`));
+    const records = this.#ledger
+      .read()
+      .filter((record) => 'call' in record && record.call.endsWith(` ${id}`));
     return stepsOf(records.slice(-2), this.workspace.store);
   }
 

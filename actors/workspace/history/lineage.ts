@@ -64,7 +64,8 @@ export class Lineage {
       const sources = moved ? [moved] : [...own, ...mayHoldVanished];
       const made = { path, entry: after, sources: after ? (unstashed ? undefined : sources) : [] };
       this.#remember((after && this.find(path, after)) ?? made);
-      if (after && !before) this.#made.set(after.id, [...(this.#made.get(after.id) ?? []).slice(-MAX_COPIES), made]);
+      if (after && !before)
+        this.#made.set(after.id, [...(this.#made.get(after.id) ?? []).slice(-MAX_COPIES), made]);
     }
   }
 

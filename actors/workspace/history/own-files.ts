@@ -15,7 +15,9 @@ export async function ownFiles(history: History, paths: string[]): Promise<Set<s
   const versions = withSources(current);
   const inGit = await readRepositories(history, versions);
   const stored = await history.workspace.store.read(
-    versions.flatMap(({ path, entry }) => (entry && entry.kind !== 'skipped' && inGit.get(path)?.head ? entry.id : [])),
+    versions.flatMap(({ path, entry }) =>
+      entry && entry.kind !== 'skipped' && inGit.get(path)?.head ? entry.id : [],
+    ),
   );
 
   const expendable = new Set<Version>();
@@ -56,7 +58,8 @@ async function readRepositories(history: History, versions: Version[]) {
   const byRepository = new Map<string, string[]>();
   for (const path of new Set(versions.map((version) => version.path))) {
     if (path === '' || isOutside(path) || path.includes('\n')) continue;
-    const repository = ancestors(path).findLast((folder) => existsSync(history.locate(`${folder}/.git`))) ?? '';
+    const repository =
+      ancestors(path).findLast((folder) => existsSync(history.locate(`${folder}/.git`))) ?? '';
     const paths = byRepository.get(repository) ?? [];
     byRepository.set(repository, paths);
     paths.push(path);
@@ -66,8 +69,12 @@ async function readRepositories(history: History, versions: Version[]) {
     const inner = paths.map((path) => path.slice(repository === '' ? 0 : repository.length + 1));
     const input = pathBytes(inner.map((path) => `HEAD:./${path}\n:./${path}\n`).join(''));
     // With no repository, nothing is committed or staged.
-    const blobs = await git(history.locate(repository), ['cat-file', '--batch'], input).then(parseBatch, () => []);
-    for (const [index, path] of paths.entries()) found.set(path, { head: blobs[2 * index], staged: blobs[2 * index + 1] });
+    const blobs = await git(history.locate(repository), ['cat-file', '--batch'], input).then(
+      parseBatch,
+      () => [],
+    );
+    for (const [index, path] of paths.entries())
+      found.set(path, { head: blobs[2 * index], staged: blobs[2 * index + 1] });
   }
   return found;
 }

@@ -10,11 +10,11 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname } from 'node:path';
+import type { Kept } from '../../../machines/workspace/events.ts';
 import { statOf } from '../capture/content.ts';
 import type { Change, Entry } from '../changes.ts';
 import { ancestors, onDisk } from '../paths.ts';
 import type { Workspace } from '../workspace.ts';
-import type { Kept } from './plan.ts';
 
 const BATCH = 500;
 const OWNER_ACCESS = 0o700;

@@ -1,12 +1,7 @@
+import type { Kept } from '../../../machines/workspace/events.ts';
 import { SKIP_REASONS } from '../capture/entry-name.ts';
 import { byPath, type Change, nestedGitFolder } from '../changes.ts';
 import { ancestors, isWithin } from '../paths.ts';
-
-/** A path that a rollback leaves as it is, and why. */
-export interface Kept {
-  path: string;
-  reason: string;
-}
 
 /** What a rollback will do. In a change, `before` is what is on disk and `after` what it will put there. */
 export interface Plan {

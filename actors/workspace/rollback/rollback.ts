@@ -1,10 +1,11 @@
 import { existsSync, mkdirSync } from 'node:fs';
+import type { Kept } from '../../../machines/workspace/events.ts';
 import { type Change, nestedGitFolder } from '../changes.ts';
 import type { Checkpoint, History } from '../history/history.ts';
-import { EMPTY_TREE } from '../object-store.ts';
 import type { Step } from '../history/steps.ts';
+import { EMPTY_TREE } from '../object-store.ts';
 import { apply } from './apply.ts';
-import { type Kept, narrow, type Plan } from './plan.ts';
+import { narrow, type Plan } from './plan.ts';
 import { planUndo } from './undo.ts';
 
 export interface RollbackOptions {
@@ -25,12 +26,20 @@ export interface Rollback {
 
 /** Makes every file as a checkpoint has it, whoever changed it. */
 export function rollBack(history: History, to: Checkpoint, options: RollbackOptions = {}): Promise<Rollback> {
-  const plan = async (now: string) => ({ changes: await history.workspace.store.changes(now, to.tree), kept: [] });
+  const plan = async (now: string) => ({
+    changes: await history.workspace.store.changes(now, to.tree),
+    kept: [],
+  });
   return carryOut(history, plan, `before the rollback to ${to.id}`, options);
 }
 
 /** Takes back these changes of the agent's, which `what` names, and leaves everyone else's in place. */
-export function undoSteps(history: History, steps: Step[], what: string, options: RollbackOptions = {}): Promise<Rollback> {
+export function undoSteps(
+  history: History,
+  steps: Step[],
+  what: string,
+  options: RollbackOptions = {},
+): Promise<Rollback> {
   return carryOut(history, () => planUndo(history, steps), `before the rollback of ${what}`, options);
 }
 

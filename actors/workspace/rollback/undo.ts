@@ -1,5 +1,6 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Kept } from '../../../machines/workspace/events.ts';
 import { entryAt } from '../capture/content.ts';
 import { type Change, differs, type Entry, isFileChange, sameEntry } from '../changes.ts';
 import { GitError } from '../git.ts';
@@ -7,7 +8,7 @@ import { type History, isOutside } from '../history/history.ts';
 import type { Step } from '../history/steps.ts';
 import type { ObjectStore } from '../object-store.ts';
 import { ancestors } from '../paths.ts';
-import type { Kept, Plan } from './plan.ts';
+import type { Plan } from './plan.ts';
 
 /** Plans to take back these changes, and to leave everyone else's in place. */
 export async function planUndo(history: History, steps: Step[]): Promise<Plan> {
