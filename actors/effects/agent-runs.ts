@@ -25,7 +25,7 @@ export async function observeAfterCall(
   if (!loop || outcome.background) return;
 
   const experiment = awaitedExperiment(session, call);
-  if (experiment) return session.record(await experimentResult(session, experiment, result));
+  if (experiment) return session.record(await experimentResult(session, experiment, result, call.id));
 
   if (isCheck(session, call)) {
     await observeFiles(session, 'check');

@@ -1,8 +1,10 @@
+import { describeCall } from '../../machines/calls/call.ts';
 import { type CallResult, describeResult } from '../../machines/calls/outcome.ts';
 import type { ExperimentFinished, ExperimentRequest } from '../../machines/falsification/events.ts';
 import { admitCall } from '../session/calls.ts';
 import type { Session } from '../session/session.ts';
-import { observeFiles, trackFiles } from '../workspace/observe.ts';
+import { noteAfterCall, observeFiles, trackFiles } from '../workspace/observe.ts';
+import { rollBackExperiment } from '../workspace/rollback/in-session.ts';
 import { type Runner, runCommand, runsCommands } from './runner.ts';
 
 /** What a run may leave behind without having changed the source. */
@@ -22,7 +24,9 @@ export const experimentRunner: Runner<ExperimentRequest> = {
       return experimentResult(session, request, { output: verdict.reason, isError: true });
     await trackFiles(session);
     await observeFiles(session, 'agent');
-    return experimentResult(session, request, await runCommand(session, command, undefined, signal));
+    const result = await runCommand(session, command, undefined, signal);
+    await noteAfterCall(session, describeCall({ id: request.id, tool: 'bash', args: { command } }));
+    return experimentResult(session, request, result, request.id);
   },
 };
 
@@ -31,13 +35,15 @@ export async function experimentResult(
   session: Session,
   { experimentCommand, phrases }: ExperimentRequest,
   result: CallResult,
+  callId?: string,
 ): Promise<ExperimentFinished> {
-  const changed = await observeFiles(session, 'experiment');
+  const changed = (await observeFiles(session, 'experiment')).filter((path) => !BY_PRODUCT.test(path));
+  if (changed.length > 0 && callId) await rollBackExperiment(session, callId);
   return {
     type: 'experiment.finished',
     experimentCommand,
     outcome: describeResult(result, session.info.settings.outputCapChars),
     found: phrases.filter((phrase) => result.output.includes(phrase)),
-    changed: changed.filter((path) => !BY_PRODUCT.test(path)).slice(0, 20),
+    changed: changed.slice(0, 20),
   };
 }

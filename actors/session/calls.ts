@@ -4,6 +4,7 @@ import type { Verdict } from '../../machines/verdict.ts';
 import { observeAfterCall, observeBeforeCall } from '../effects/agent-runs.ts';
 import { judgeCall, ruling } from '../supervisor/verdicts.ts';
 import { isOwnTool } from '../tools/tools.ts';
+import { noteAfterCall, noteBeforeCall } from '../workspace/observe.ts';
 import type { Session } from './session.ts';
 
 /** Judges a call, journals the verdict, and makes ready for a call that will run. */
@@ -16,6 +17,7 @@ export async function admitCall(
   const verdict = await judge(session, call);
   if (verdict.decision === 'deny') return verdict;
   for (const [supervising, seen] of lineage(session, call)) await observeBeforeCall(supervising, seen);
+  await noteBeforeCall(session, call);
   return verdict;
 }
 
@@ -23,6 +25,7 @@ export async function admitCall(
 export async function finishCall(session: Session, request: CallRequest, result: CallResult): Promise<void> {
   const call = session.recorder.masker.mask(describe(session, request));
   const outcome = describeResult(result, session.info.settings.outputCapChars, call.shell?.exitIsAnswer);
+  await noteAfterCall(session, call);
   for (const [supervising, seen] of lineage(session, call)) {
     await supervising.record({ type: 'call.finished', call: seen, outcome });
     await observeAfterCall(supervising, seen, result, outcome);

@@ -1,17 +1,19 @@
 import * as z from 'zod/mini';
 import type { EventBody } from '../../machines/events.ts';
 import { falsification, isArmed, nextStep } from '../../machines/falsification/concern.ts';
+import { openClaim } from '../../machines/falsification/context.ts';
 import { claimSchema, experimentSchema, hypothesisSchema } from '../../machines/falsification/events.ts';
 import { parseInput } from '../../machines/settings/parse.ts';
 import { settle } from '../effects/settle.ts';
 import type { Session } from '../session/session.ts';
-import { observeFiles } from '../workspace/observe.ts';
+import { checkpointClaim, observeFiles } from '../workspace/observe.ts';
+import { rollBackClaim } from '../workspace/rollback/in-session.ts';
 import { defineTool, Refusal } from './tool.ts';
 
 const hypothesesSchema = z.object({ hypotheses: z.array(hypothesisSchema).check(z.maxLength(8)) });
 
 const parameters = z.object({
-  action: z.enum(['claim', 'verify', 'hypotheses', 'experiment']),
+  action: z.enum(['claim', 'verify', 'hypotheses', 'experiment', 'rollback']),
   ...z.partial(claimSchema).shape,
   ...z.partial(hypothesesSchema).shape,
   ...z.partial(experimentSchema).shape,
@@ -23,19 +25,26 @@ export const falsificationTool = defineTool({
     'While the falsification loop is armed, changes need an open claim. claim: a rootCause, a predictedGateId and ' +
     'whether it will pass (predictedOutcome). verify: run that gate. After a falsified claim, hypotheses: two or more ' +
     'rivals, each with an experimentCommand that changes no file and what to expect if it is true (default: exit 0). ' +
-    'experiment: run one listed experimentCommand.',
+    'experiment: run one listed experimentCommand. rollback: undo the edits of the falsified claim.',
   parameters,
   isUsable: (session) =>
     session.info.settings.gateRegistry.length > 0 || isArmed(governing(session).view(falsification)),
   async run(args, caller, signal) {
     const event = toEvent(args);
     const session = governing(caller);
+    if (!event) {
+      await rollBackClaim(session);
+      return `${await findings(session)}\n${nextStep(session.view(falsification))}`;
+    }
     // What was changed before a claim must not count as its first edit.
     if (event.type === 'claim.proposed') await observeFiles(session, 'agent');
     const reply = await session.transact((record) => {
       record(event);
       return session.view(falsification).context.reply;
     });
+    const claim =
+      event.type === 'claim.proposed' && !reply?.isError && openClaim(session.view(falsification).context);
+    if (claim) await checkpointClaim(session, claim.id, claim.rootCause);
     await settle(session, signal);
     const text = [reply?.text, await findings(session)].filter(Boolean).join('\n');
     const loop = session.view(falsification);
@@ -46,7 +55,8 @@ export const falsificationTool = defineTool({
   },
 });
 
-function toEvent(args: z.output<typeof parameters>): EventBody {
+/** A rollback is no step of the loop, and so has no event. */
+function toEvent(args: z.output<typeof parameters>): EventBody | undefined {
   const what = `arguments of "${args.action}"`;
   switch (args.action) {
     case 'claim':
@@ -57,6 +67,8 @@ function toEvent(args: z.output<typeof parameters>): EventBody {
       return { type: 'hypotheses.proposed', ...parseInput(hypothesesSchema, args, what) };
     case 'experiment':
       return { type: 'experiment.requested', ...parseInput(experimentSchema, args, what) };
+    case 'rollback':
+      return undefined;
   }
 }
 

@@ -96,7 +96,7 @@ export function judged(context: LoopContext, claim: Claim, finding: Finding, run
     inconclusive: `Claim ${claim.id} stays open.`,
     corroborated: `Claim ${claim.id} is corroborated.${touched(context.touchedChecks)}`,
     extended: `It fails differently than before, so claim ${claim.id} is extended (${claim.extensions + 1} of ${MAX_EXTENSIONS}). Keep going.`,
-    falsified: `Claim ${claim.id} is falsified, and edits are paused. Give ${MIN_RIVALS} or more rival hypotheses with ${hypothesesCall(context)}.`,
+    falsified: `Claim ${claim.id} is falsified, and edits are paused. Give ${MIN_RIVALS} or more rival hypotheses with ${hypothesesCall(context)}. To undo its edits first, use {action: "rollback"}.`,
   };
   return `${result}\n${meaning[finding]}`;
 }
