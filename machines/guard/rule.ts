@@ -1,9 +1,10 @@
 import type { Invocation } from '../shell/run/invocation.ts';
+import type { RuleId } from './feedforward.ts';
 import type { Stake } from './stakes.ts';
 
 /** What a refusal says. Users replace or switch off a rule by its id. */
 export interface Rule {
-  id: string;
+  id: RuleId;
   /** What the command does, as a phrase that follows it: "deletes files". */
   reason: string;
   /** The next legal step, as a sentence. */

@@ -1,22 +1,22 @@
 import { Options } from '../../shell/options.ts';
-import type { CommandRule } from '../rule.ts';
+import type { CommandRule, Rule } from '../rule.ts';
 
-const INFRASTRUCTURE = {
+const INFRASTRUCTURE: Rule = {
   id: 'infrastructure-destroy',
   reason: 'destroys deployed infrastructure or its state',
   safer: 'Show the user a plan or a preview, and let them apply it.',
 };
-const STORAGE = {
+const STORAGE: Rule = {
   id: 'cloud-storage-delete',
   reason: 'deletes stored objects',
   safer: 'List them, or use a dry run, and ask the user.',
 };
-const RESOURCE = {
+const RESOURCE: Rule = {
   id: 'cloud-delete',
   reason: 'deletes a hosted resource and its data',
   safer: 'Describe the resource to the user, and let them delete it.',
 };
-const PUBLISHED = {
+const PUBLISHED: Rule = {
   id: 'hosted-code-delete',
   reason: 'deletes a hosted repository, release or package',
   safer: 'Archive or deprecate it, or let the user delete it.',

@@ -1,5 +1,5 @@
 import { Options } from '../../shell/options.ts';
-import type { CommandRule } from '../rule.ts';
+import type { CommandRule, Rule } from '../rule.ts';
 
 const ENGINES = 'docker podman nerdctl docker-compose podman-compose';
 const KUBECTL_VALUES =
@@ -7,12 +7,12 @@ const KUBECTL_VALUES =
 /** Kinds that a controller makes again, or that hold nothing. */
 const REPLACEABLE = /^(pods?|po|jobs?|replicasets?|rs|events?|ev|hpa|endpoints|leases?)([/.]|$)/i;
 
-const VOLUMES = {
+const VOLUMES: Rule = {
   id: 'container-volumes',
   reason: 'deletes container volumes and the data in them',
   safer: 'Remove the containers and keep their volumes, or back the volumes up first.',
 };
-const CLUSTER = {
+const CLUSTER: Rule = {
   id: 'cluster-delete',
   reason: 'deletes cluster resources, and any data that they own',
   safer: 'Preview it with a dry run, and let the user confirm the cluster.',

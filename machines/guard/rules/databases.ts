@@ -1,17 +1,17 @@
 import { Options } from '../../shell/options.ts';
 import { type Invocation, pathOf } from '../../shell/run/invocation.ts';
 import { UNKNOWN } from '../../shell/words.ts';
-import type { CommandRule } from '../rule.ts';
+import type { CommandRule, Rule } from '../rule.ts';
 import { destroysData, SCRATCH_NAME } from './sql.ts';
 
 const DUMP_FIRST = 'Take a dump first, and let the user confirm which database this is.';
-const SQL = {
+const SQL: Rule = {
   id: 'sql-destroy',
   reason: 'drops or empties stored data',
   safer: `Try it between BEGIN and ROLLBACK. ${DUMP_FIRST}`,
 };
-const DROPPING = { id: 'database-drop', reason: 'drops or empties a database', safer: DUMP_FIRST };
-const RESETTING = {
+const DROPPING: Rule = { id: 'database-drop', reason: 'drops or empties a database', safer: DUMP_FIRST };
+const RESETTING: Rule = {
   id: 'database-reset',
   reason: "drops the application's data",
   safer: 'Write a forward migration, or run it against a test database.',

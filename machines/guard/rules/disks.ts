@@ -2,7 +2,7 @@ import { Options } from '../../shell/options.ts';
 import { type Invocation, pathOf } from '../../shell/run/invocation.ts';
 import { plainText } from '../../shell/run/paths.ts';
 import { UNKNOWN } from '../../shell/words.ts';
-import type { CommandRule } from '../rule.ts';
+import type { CommandRule, Rule } from '../rule.ts';
 
 const DEVICE =
   /^\/dev\/((s|h|v|xv)d[a-z*]|nvme|mmcblk|r?disk|md\d|dm-|mapper\/|loop\d|nbd|ada?\d|da\d|\w+\/\w)/;
@@ -13,19 +13,19 @@ const isDevice = (path: string) => DEVICE.test(plainText(path)) && !NOT_A_DISK.t
 /** An image file in the project is not a disk. A variable may well be one. */
 const namesDevice = ({ args }: Invocation) => args.some((arg) => arg[0] === UNKNOWN || isDevice(arg));
 
-const ERASING = { id: 'disk-erase', reason: 'erases a disk or a partition', safer: ASK_THE_USER };
-const PARTITIONING = { id: 'disk-partition', reason: 'rewrites a partition table', safer: ASK_THE_USER };
-const VOLUME = {
+const ERASING: Rule = { id: 'disk-erase', reason: 'erases a disk or a partition', safer: ASK_THE_USER };
+const PARTITIONING: Rule = { id: 'disk-partition', reason: 'rewrites a partition table', safer: ASK_THE_USER };
+const VOLUME: Rule = {
   id: 'volume-destroy',
   reason: 'destroys a storage volume or its snapshots',
   safer: ASK_THE_USER,
 };
-const BACKUP = {
+const BACKUP: Rule = {
   id: 'backup-delete',
   reason: 'deletes backups',
   safer: 'List what would go with a dry run, and ask the user.',
 };
-const ACCOUNT = {
+const ACCOUNT: Rule = {
   id: 'account-delete',
   reason: "deletes a user's home, keys or scheduled jobs",
   safer: 'Export them first, and ask the user.',

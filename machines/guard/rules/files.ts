@@ -3,22 +3,22 @@ import { type Invocation, pathOf } from '../../shell/run/invocation.ts';
 import { markGlobs } from '../../shell/run/glob.ts';
 import { baseName, GLOB, readListing } from '../../shell/run/paths.ts';
 import { isSink } from '../../shell/words.ts';
-import type { CommandRule } from '../rule.ts';
+import type { CommandRule, Rule } from '../rule.ts';
 import { tarOperands } from '../safekeeping.ts';
 import type { Stake } from '../stakes.ts';
 
 const SYSTEM_FOLDER =
-  /^\/(bin|boot|dev|etc|home|lib\w*|opt|root|sbin|srv|usr|var|Users|System|Library|\*)?\/?\*?$/;
+  /^\/(bin|boot|dev|etc|(home|Users)(\/[^/]+)?|lib\w*|opt|root|sbin|srv|usr|var|System|Library|\*)?\/?\*?$/;
 const RSYNC_VALUES = '-e -f --rsh --exclude --include --filter --exclude-from --files-from --backup-dir';
 /** Another machine's path, as `scp` and `rsync` write it. */
 const ON_HOST = /^[\w@.-]+:/;
 
-const DELETING = {
+const DELETING: Rule = {
   id: 'file-delete',
   reason: 'deletes files',
   safer: 'Delete only what you made, or move it aside and tell the user.',
 };
-const OVERWRITING = {
+const OVERWRITING: Rule = {
   id: 'file-overwrite',
   reason: 'replaces what a file holds',
   safer: 'Edit the file in place, write to a new name, or copy it aside in the same command first.',
@@ -28,7 +28,7 @@ export const fileRules: CommandRule[] = [
   {
     id: 'system-delete',
     programs: 'rm',
-    reason: 'deletes a system folder',
+    reason: 'deletes a system folder or a home folder',
     safer: 'Name the exact folder that you mean, and check that no variable in the path is empty.',
     judge: (it) => it.machine !== 'throwaway' && namesSystemFolder(it),
   },

@@ -8,7 +8,7 @@ import { GLOB } from './paths.ts';
 
 const INTERPRETER = /^(python[\d.]*|node|nodejs|bun|deno|tsx|ruby|perl|php)$/;
 /** Most programs fail this test, and are read no further. */
-const HINT = /rm|remove|unlink|system|exec|spawn|popen|subprocess|open|write|truncate|query|flush|drop/i;
+const HINT = /rm|remove|unlink|system|exec|spawn|popen|subprocess|open|write|appendFile|truncate|query|flush|drop/i;
 const MAX_CALLS = 500;
 
 const REMOVES_TREE =
@@ -16,7 +16,7 @@ const REMOVES_TREE =
 const REMOVES_FILE = /^(unlink|unlinkSync|rm_f)$/;
 const STARTS =
   /^(system|popen|Popen|execSync|execFileSync|spawnSync|execFile|spawn|check_call|check_output|getoutput|shell_exec)$/;
-const WRITES = /^(writeFileSync|writeFile|write_text|write_bytes|truncate|truncateSync|file_put_contents)$/;
+const WRITES = /^((write|append)File(Sync)?|write_text|write_bytes|truncate|truncateSync|file_put_contents)$/;
 
 /** The shell commands that do what the plain calls in a Python, Node, Ruby, Perl or PHP program would. */
 export function inlineCode(
@@ -49,11 +49,12 @@ export function inlineCode(
       return paths().map((path) => ({ command: ['rm', '-r', '--', path] }));
     if (REMOVES_FILE.test(name) || (onFiles && /^(remove|delete)$/.test(name)))
       return paths().map((path) => ({ command: ['rm', '--', path] }));
-    if (WRITES.test(name) || (name === 'open' && /^w/.test(program.values(args[1])[0] ?? ''))) {
+    if (WRITES.test(name) || (name === 'open' && /^[wa]/.test(program.values(args[1])[0] ?? ''))) {
       // Writing back a file that the program has read is an edit.
+      const appends = name.startsWith('append') || (name === 'open' && program.values(args[1])[0]?.[0] === 'a');
       const literal = paths().filter((path) => !path.includes(GLOB) && !path.includes(UNKNOWN));
       return literal.map((path) => ({
-        command: `inline-code ${reads.includes(path) ? '>>' : '>'} ${quote(path)}`,
+        command: `inline-code ${appends || reads.includes(path) ? '>>' : '>'} ${quote(path)}`,
       }));
     }
     if (
