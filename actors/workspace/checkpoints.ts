@@ -5,9 +5,14 @@ import type { Session } from '../session/session.ts';
 import { type Checkpoint, History } from './history/history.ts';
 import { Workspace } from './workspace.ts';
 
+const histories = new WeakMap<Session, History>();
+
 /** The checkpoints and changes of a running session. */
 export function historyOf(session: Session): History {
-  return new History(session.files, session.info.id, sharers(session).at(-1)?.info.id);
+  const history =
+    histories.get(session) ?? new History(session.files, session.info.id, sharers(session).at(-1)?.info.id);
+  histories.set(session, history);
+  return history;
 }
 
 /** The same for a stored session. It needs no replay, so it also works where the journal is damaged. */

@@ -1,4 +1,3 @@
-import { spawn } from 'node:child_process';
 import { devNull } from 'node:os';
 
 /** Settings through which a repository could make git run a program or write to it. */
@@ -17,9 +16,10 @@ export class GitError extends Error {
  * Runs git in `cwd` and returns its output. It inherits no `GIT_*` variable and reads no global settings.
  * In a user's repository, use only plumbing that never reads the work tree: reading it would run filters.
  */
-export function git(cwd: string, args: string[], input?: Buffer | string): Promise<Buffer> {
+export async function git(cwd: string, args: string[], input?: Buffer | string): Promise<Buffer> {
+  // Not execa: importing it costs a hook process more than a whole capture does.
+  const { spawn } = await import('node:child_process');
   return new Promise((resolve, reject) => {
-    // Not execa: importing it costs a hook process more than a whole capture does.
     const child = spawn('git', [...INERT, ...args], { cwd, env: environment(), windowsHide: true });
     const output: Buffer[] = [];
     const errors: Buffer[] = [];
@@ -33,6 +33,20 @@ export function git(cwd: string, args: string[], input?: Buffer | string): Promi
     // A git that exits early closes its input; its exit code tells why.
     child.stdin.on('error', () => {}).end(input);
   });
+}
+
+/** Starts git so that it may outlive this process. Resolves when it has ended, however it ended. */
+export async function gitInBackground(cwd: string, args: string[]): Promise<void> {
+  const { spawn } = await import('node:child_process');
+  const child = spawn('git', [...INERT, ...args], {
+    cwd,
+    env: environment(),
+    windowsHide: true,
+    detached: true,
+    stdio: 'ignore',
+  });
+  child.unref();
+  await new Promise((resolve) => child.on('error', resolve).on('close', resolve));
 }
 
 /** The objects in the output of `git cat-file --batch`, with a gap for each that is missing. */

@@ -40,12 +40,11 @@ export function readContent(path: string, mode: number): Buffer | 'gone' | 'unre
   }
 }
 
-/** What is at a path, following no final link. Nothing is at a path that leads through a file. */
+/** What is at a path, following no final link. Nothing is at a path that is malformed or out of reach. */
 export function statOf(path: string) {
   try {
     return lstatSync(onDisk(path), { throwIfNoEntry: false });
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === 'ENOTDIR') return undefined;
-    throw error;
+  } catch {
+    return undefined;
   }
 }

@@ -76,7 +76,7 @@ function objectHeader(type: ObjectType, size: number): Buffer {
   return Buffer.from([...bytes, byte]);
 }
 
-/** Packs are written uncompressed, as the agent's first edit waits for them. Pruning compresses them. */
+/** Packs are not compressed: the agent's first edit waits for them. */
 function deflate(content: Buffer): Buffer {
   return deflateSync(content, { level: 0, memLevel: 1, windowBits: 9, chunkSize: content.length + 64 });
 }

@@ -11,6 +11,7 @@ import { type CachedFolders, CHANGED, INODE, MODE, MODIFIED, ROW, SIZE } from '.
 export interface Listing {
   path: string;
   changed: number;
+  inode: number;
   names: string[];
   joinedNames: string;
   stats: Float64Array;
@@ -48,23 +49,27 @@ class Scan {
 
   async run(): Promise<Listing> {
     const { root, limits } = this.#options;
-    const listing = await this.#folder('', statSync(root).ctimeMs, 0);
+    const listing = await this.#folder('', statSync(root), 0);
     if (typeof listing === 'string') throw new Error(`The workspace ${root} cannot be read.`);
     if (this.#bytes > Math.min(limits.preferredBytes, ...limits.fileBytes)) this.#skipLargeFiles(listing);
     return listing;
   }
 
-  async #folder(path: string, changed: number, depth: number): Promise<Listing | SkipReason> {
+  async #folder(
+    path: string,
+    { ctimeMs: changed, ino: inode }: Stats,
+    depth: number,
+  ): Promise<Listing | SkipReason> {
     const { root, cached, limits } = this.#options;
     if (depth > limits.depth) return 'large';
     await this.#checkLimits();
     const prefix = path === '' ? `${root}/` : `${root}/${path}/`;
     const known = cached.get(path);
-    const joinedNames = known?.changed === changed ? known.names : readNames(prefix);
+    const joinedNames = known?.changed === changed && known.inode === inode ? known.names : readNames(prefix);
     if (joinedNames === undefined) return 'unreadable';
     const names = joinedNames === '' ? [] : joinedNames.split('/');
     const stats = new Float64Array(names.length * ROW);
-    const listing: Listing = { path, changed, names, joinedNames, stats, special: new Map() };
+    const listing: Listing = { path, changed, inode, names, joinedNames, stats, special: new Map() };
     const hasOddNames = typeof onDisk(prefix + joinedNames) !== 'string';
 
     const inRepository = nestedGitFolder(path) !== undefined;
@@ -100,7 +105,7 @@ class Scan {
     parent.stats[index * ROW + MODE] = stat.mode;
     parent.special.set(
       index,
-      REGENERATED.has(name) ? 'generated' : await this.#folder(path, stat.ctimeMs, depth + 1),
+      REGENERATED.has(name) ? 'generated' : await this.#folder(path, stat, depth + 1),
     );
   }
 

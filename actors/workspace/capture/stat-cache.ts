@@ -13,8 +13,9 @@ export const ROW = 5;
 
 /** A folder as it was last captured. It is a few flat values, so that a large cache loads quickly. */
 export interface CachedFolder {
-  /** The folder's own change time. While that stands, so do its names. */
+  /** The folder's own change time. While that and its inode stand, so do its names. */
   changed: number;
+  inode: number;
   /** Joined by slashes. */
   names: string;
   stats: Float64Array;

@@ -102,6 +102,7 @@ async function rebuild(
   if (tree !== known?.tree) await writer.add('tree', tree, content);
   return {
     changed: settled(listing.changed, scannedAt),
+    inode: listing.inode,
     names: listing.joinedNames,
     stats,
     ids,

@@ -1,4 +1,5 @@
-import { basename } from 'node:path';
+import { basename, resolve } from 'node:path';
+import { readContent, statOf } from '../capture/content.ts';
 import { ancestors, isWithin } from '../paths.ts';
 
 /** A person is unlikely to save a file within a call as short as this. */
@@ -10,26 +11,31 @@ const WRITES_WIDELY =
 const LOCK_FILE = /(?:^|\/)(?:package\.json|go\.(?:mod|sum)|[^/]*[.-]lock(?:\.json|\.yaml|b)?)$/;
 const INSTALLS = /\b(?:install|uninstall|add|remove|update|upgrade|tidy|sync|lock|get|i)\b/;
 
+const SCRIPT = /^[^\0]{1,200}\.(?:[cm]?[jt]s|py|sh|rb|pl|php|go|R)$/;
+const WRITING_LINE = /write|save|dump|open\(|to_\w+\(|[^=-]> |sed -i/i;
+const FILE_NAME = /(?<=["'/> ])[\w-]{1,60}\.\w{1,8}(?=["'\s]|$)/g;
+const MAX = { scripts: 5, scriptBytes: 64 * 1024, names: 50 };
+
 /** A shell call, or a call of an unknown tool with its arguments as `command`. */
 export interface Window {
   command: string;
   ms: number;
-  /** The text of the scripts that the command names. */
-  scripts: string;
+  /** See {@link namedByScripts}. */
+  named: string[];
 }
 
 /**
  * Decides which of the paths that changed during a call were changed by it. The file system does not say who
  * wrote a file, and the user may save one while a test runs, so a long call is credited only with what it names.
  */
-export function creditedTo({ command, ms, scripts }: Window): (path: string) => boolean {
+export function creditedTo({ command, ms, named }: Window): (path: string) => boolean {
   const isBrief = ms < BRIEF_MS && !/\bsleep\b/.test(command);
   if (isBrief || WRITES_WIDELY.test(command)) return () => true;
   const words = wordsOf(command);
   const patterns = words.filter((word) => word.includes('*')).map(globPattern);
   const installs = INSTALLS.test(command);
   const makesFolders = /\b(?:rm|mv|cp|mkdir|chmod|rsync)\b/.test(command);
-  const text = `${command}\n${scripts}`;
+  const text = [command, ...named].join('\n');
   return (path) =>
     mentions(text, basename(path)) ||
     patterns.some((pattern) => pattern.test(path)) ||
@@ -37,13 +43,32 @@ export function creditedTo({ command, ms, scripts }: Window): (path: string) => 
     (makesFolders && ancestors(path).some((folder) => words.some((word) => namesFolder(word, folder))));
 }
 
+/** The names of the files that the scripts in a command seem to write. */
+export function namedByScripts(command: string, cwd: string): string[] {
+  const scripts = wordsOf(command).filter((word) => SCRIPT.test(word));
+  const lines = scripts.slice(0, MAX.scripts).flatMap((script) => {
+    const path = resolve(cwd, script);
+    const stat = statOf(path);
+    return stat?.isFile() && stat.size < MAX.scriptBytes ? `${readContent(path, stat.mode)}`.split('\n') : [];
+  });
+  const names = lines
+    .filter((line) => WRITING_LINE.test(line))
+    .flatMap((line) => line.match(FILE_NAME) ?? []);
+  return [...new Set(names)].slice(0, MAX.names);
+}
+
 /** Whether a command brings back work that was put aside, which may be anybody's. */
 export function unstashes(command: string): boolean {
   return /\bstash\s+(?:pop|apply|branch)\b|stash@/.test(command);
 }
 
+/** Whether a command may move in a file from where no capture saw it. */
+export function moves(command: string): boolean {
+  return /\bmv\b|--remove-source-files/.test(command);
+}
+
 /** The words of a command that may be paths. */
-export function wordsOf(command: string): string[] {
+function wordsOf(command: string): string[] {
   return [...new Set(command.match(/[^\s"'`;&|<>()=,]+/g))];
 }
 

@@ -2,10 +2,10 @@ import { realpathSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import type { ToolCall } from '../../../machines/calls/call.ts';
 import type { CheckpointReason } from '../../../machines/workspace/events.ts';
-import { entryAt, readContent, statOf } from '../capture/content.ts';
+import { entryAt } from '../capture/content.ts';
 import { ancestors, isWithin } from '../paths.ts';
 import type { Workspace } from '../workspace.ts';
-import { wordsOf } from './credit.ts';
+import { namedByScripts } from './credit.ts';
 import { Ledger, type LedgerRecord, type Sighting } from './ledger.ts';
 import { type Step, stepsOf } from './steps.ts';
 
@@ -23,18 +23,17 @@ export interface Checkpoint {
 
 type Call = Pick<ToolCall, 'id' | 'kind' | 'command' | 'args' | 'paths' | 'cwd'>;
 
-const SCRIPT = /\.(?:[cm]?[jt]s|py|sh|rb|pl|php|go|R)$/;
-const MAX_SCRIPT_BYTES = 64 * 1024;
-
 /** A session's checkpoints, and its agent's changes. A subagent shares those of the session at the top. */
 export class History {
   readonly workspace: Workspace;
   readonly #ledger: Ledger;
   readonly #session: string;
+  readonly #realRoot: string;
 
   constructor(workspace: Workspace, session: string, topSession = session) {
     this.workspace = workspace;
     this.#session = session;
+    this.#realRoot = realPath(workspace.root);
     this.#ledger = new Ledger(workspace.store, topSession);
   }
 
@@ -74,7 +73,7 @@ export class History {
       type: 'after',
       at,
       call: this.#key(call),
-      named: this.#namedByScripts(call),
+      named: namedByScripts(call.command ?? '', resolve(this.workspace.root, call.cwd ?? '.')),
       ...sighting,
     });
   }
@@ -96,14 +95,17 @@ export class History {
 
   /** An absolute path as captures name it. Outside the workspace, it starts with `../`. */
   pathOf(absolute: string): string {
-    const located = join(realPath(dirname(absolute)), basename(absolute));
-    const root = realPath(this.workspace.root);
-    return absolute === this.workspace.root ? '' : relative(root, located).split(sep).join('/');
+    if (absolute === this.workspace.root) return '';
+    return this.#relative(join(realPath(dirname(absolute)), basename(absolute)));
   }
 
   /** The reverse of {@link pathOf}. */
   locate(path: string): string {
-    return resolve(realPath(this.workspace.root), path);
+    return resolve(this.#realRoot, path);
+  }
+
+  #relative(real: string): string {
+    return relative(this.#realRoot, real).split(sep).join('/');
   }
 
   #key(call: Call): string {
@@ -115,7 +117,7 @@ export class History {
     if (kind !== 'edit' || !paths) return { tree: await this.workspace.capture() };
     const named = paths.map((path) => resolve(root, cwd, path));
     // An edit of a link writes to its target, and may create the folders above either.
-    const edited = [...named, ...named.map(realPath)].map((path) => this.pathOf(path));
+    const edited = named.flatMap((path) => [this.pathOf(path), this.#relative(realPath(path))]);
     const all = new Set(edited.flatMap((path) => (isOutside(path) ? [path] : [...ancestors(path), path])));
     return {
       files: [...all].map((path) => [
@@ -123,23 +125,6 @@ export class History {
         entryAt(this.locate(path), isOutside(path) ? undefined : store) ?? null,
       ]),
     };
-  }
-
-  #namedByScripts({ command, cwd = '.' }: Call): string[] | undefined {
-    const names = wordsOf(command ?? '')
-      .filter((word) => SCRIPT.test(word) && word.length < 200)
-      .slice(0, 5)
-      .flatMap((word) => {
-        const path = resolve(this.workspace.root, cwd, word);
-        const stat = statOf(path);
-        const text =
-          stat?.isFile() && stat.size < MAX_SCRIPT_BYTES ? readContent(path, stat.mode).toString() : '';
-        const writing = text
-          .split('\n')
-          .filter((line) => /write|save|dump|open\(|to_\w+\(|>|out/i.test(line));
-        return writing.join('\n').match(/(?<=["'/> ])[\w-]{1,60}\.\w{1,8}(?=["'\s]|$)/g) ?? [];
-      });
-    return names.length > 0 ? [...new Set(names)].slice(0, 50) : undefined;
   }
 }
 

@@ -15,7 +15,7 @@ export type LedgerRecord = { at: number } & (
   | ({
       type: 'after';
       call: string /** File names in the scripts that it ran. */;
-      named?: string[];
+      named: string[];
     } & Sighting)
   | { type: 'checkpoint'; tree: string; reason: CheckpointReason; label: string; session: string }
 );

@@ -32,7 +32,7 @@ export class Lineage {
     return latest?.entry ? undefined : latest;
   }
 
-  #add({ changes, doubtful, unstashed }: Step): void {
+  #add({ changes, doubtful, unstashed, moved }: Step): void {
     const files = changes.map(({ path, before, after }) => ({
       path,
       before: asFile(before),
@@ -59,10 +59,11 @@ export class Lineage {
 
     for (const { path, before, after } of files) {
       if (!before && !after) continue;
-      const moved = after && (replaced.get(after.id) ?? this.#removed.get(after.id));
+      const original = after && (replaced.get(after.id) ?? this.#removed.get(after.id));
       const own = before ? [this.#met(path, before)] : [];
-      const sources = moved ? [moved] : [...own, ...mayHoldVanished];
-      const made = { path, entry: after, sources: after ? (unstashed ? undefined : sources) : [] };
+      const sources = original ? [original] : [...own, ...mayHoldVanished];
+      const isBroughtIn = unstashed || (moved && sources.length === 0);
+      const made = { path, entry: after, sources: after ? (isBroughtIn ? undefined : sources) : [] };
       this.#remember((after && this.find(path, after)) ?? made);
       if (after && !before)
         this.#made.set(after.id, [...(this.#made.get(after.id) ?? []).slice(-MAX_COPIES), made]);

@@ -1,6 +1,7 @@
 import { readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { StatCache } from '../capture/stat-cache.ts';
+import { gitInBackground } from '../git.ts';
 import type { ObjectStore } from '../object-store.ts';
 import { isOutside } from './history.ts';
 import { LEDGERS, type LedgerRecord, readLedger } from './ledger.ts';
@@ -8,7 +9,7 @@ import { LEDGERS, type LedgerRecord, readLedger } from './ledger.ts';
 const DAY_MS = 24 * 60 * 60 * 1000;
 
 /** `docs/checkpoints.md` lists the same figures. */
-export const RETENTION = {
+const RETENTION = {
   /** Since a session last changed a file. */
   idleMs: 14 * DAY_MS,
   /** For each workspace. A session that was active within a day is kept regardless. */
@@ -27,11 +28,11 @@ export async function pruneIfDue(store: ObjectStore): Promise<void> {
   if (last > 0) await prune(store);
 }
 
-/** Drops the checkpoints of old sessions, and has git delete what only they held and compress the rest. */
-export async function prune(store: ObjectStore, retention = RETENTION): Promise<void> {
+/** Drops the checkpoints of old sessions, and has git delete what only they held. */
+async function prune(store: ObjectStore): Promise<void> {
   const kept = new Set<string>();
   for (const [rank, { path, age }] of newestFirst(store.file(LEDGERS)).entries()) {
-    if (age > retention.idleMs || (rank >= retention.sessions && age > DAY_MS)) rmSync(path, { force: true });
+    if (age > RETENTION.idleMs || (rank >= RETENTION.sessions && age > DAY_MS)) rmSync(path, { force: true });
     else for (const object of readLedger(path).flatMap(objectsOf)) kept.add(object);
   }
   const cached = new StatCache(store).load().get('');
@@ -43,17 +44,13 @@ export async function prune(store: ObjectStore, retention = RETENTION): Promise<
   const tree = (await store.git(['mktree'], listing)).toString().trim();
   // Not update-ref: its lock file would outlive a kill, and stop all later pruning.
   writeFileSync(store.file('refs/tags/kept'), `${tree}\n`, { mode: 0o600 });
-  await store.git([
-    'repack',
-    '-A',
-    '-d',
-    '-q',
-    '-F',
-    '-n',
-    '--no-write-bitmap-index',
-    `--unpack-unreachable=${retention.grace}`,
+  await gitInBackground(store.folder, [
+    '--git-dir=.',
+    '-c',
+    'gc.packRefs=false',
+    'gc',
+    `--prune=${RETENTION.grace}`,
   ]);
-  await store.git(['prune', `--expire=${retention.grace}`]);
 }
 
 function objectsOf(record: LedgerRecord): string[] {

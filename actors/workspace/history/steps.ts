@@ -1,7 +1,7 @@
 import { type Change, differs } from '../changes.ts';
 import type { ObjectStore } from '../object-store.ts';
 import { isWithin } from '../paths.ts';
-import { creditedTo, unstashes } from './credit.ts';
+import { creditedTo, moves, unstashes } from './credit.ts';
 import type { LedgerRecord } from './ledger.ts';
 
 /** What one call changed. */
@@ -10,7 +10,9 @@ export interface Step {
   /** What else changed while it ran, which may have been the user's doing. */
   doubtful: Change[];
   /** The call took its changes from a stash. */
-  unstashed: boolean;
+  unstashed?: boolean;
+  /** A file that is new may have been moved in from elsewhere. */
+  moved?: boolean;
 }
 
 type Before = Extract<LedgerRecord, { type: 'before' }>;
@@ -26,11 +28,11 @@ export async function stepsOf(records: LedgerRecord[], store: ObjectStore): Prom
   return calls.map(([before, after], index) => {
     const seen = pairs[index] ? (differences.next().value ?? []) : editedFiles(before, after);
     const { command } = before;
-    if (command === undefined) return { changes: seen, doubtful: [], unstashed: false };
+    if (command === undefined) return { changes: seen, doubtful: [] };
     const isCredited = creditedTo({
       command,
       ms: after.at - before.at,
-      scripts: after.named?.join('\n') ?? '',
+      named: after.named,
     });
     const files = seen.filter(({ path }) => isCredited(path));
     const holdsCredited = ({ path }: Change) => files.some((file) => isWithin(file.path, path));
@@ -43,6 +45,7 @@ export async function stepsOf(records: LedgerRecord[], store: ObjectStore): Prom
       changes: seen.filter((change) => credited.has(change)),
       doubtful: seen.filter((change) => !credited.has(change)),
       unstashed: unstashes(command),
+      moved: moves(command),
     };
   });
 }

@@ -1,5 +1,7 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { chmodSync, existsSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { afterEach, describe, expect, it, vi } from 'vitest';
@@ -58,6 +60,46 @@ describe('capture', () => {
       };
       expect(await changedBy(workspace, edit)).toEqual(['a']);
     }
+  });
+
+  it('sees two folders change places, though they were made in the same instant', async () => {
+    const { workspace, root } = project(numbered('filler', 200));
+    execFileSync('sh', ['-c', 'mkdir -p a/sub b/sub; touch a/sub/x b/sub/y'], { cwd: root });
+    await setTimeout(50);
+    const swap = () => execFileSync('sh', ['-c', 'mv a c; mv b a; mv c b'], { cwd: root });
+    expect(await changedBy(workspace, swap)).toEqual(['a/sub/x', 'a/sub/y', 'b/sub/x', 'b/sub/y']);
+  });
+
+  it('is sound after other processes are killed midway', async () => {
+    const { workspace, root, stateDir, git, commit } = project(numbered('src', 300));
+    const script = `
+      import { writeFileSync } from 'node:fs';
+      import { Workspace } from '${new URL('../../../actors/workspace/workspace.ts', import.meta.url)}';
+      const workspace = new Workspace(...process.argv.slice(1));
+      for (let round = 0; ; round++) {
+        for (let file = 0; file < (round % 2 ? 3 : 150); file++) writeFileSync('src/' + file, process.pid + ' ' + round + ' ' + file);
+        await workspace.capture();
+        if (round === 1) console.log();
+      }`;
+    const killed = [0, 15, 40].map(async (delay) => {
+      const args = [
+        '--import',
+        createRequire(import.meta.url).resolve('tsx'),
+        '--input-type=module',
+        '-e',
+        script,
+      ];
+      const child = spawn(process.execPath, [...args, root, stateDir], { cwd: root });
+      await once(child.stdout, 'data');
+      await setTimeout(delay);
+      child.kill('SIGKILL');
+      await once(child, 'exit');
+    });
+    await Promise.all(killed);
+    commit();
+    const tree = await workspace.capture();
+    expect(tree).toBe(git('rev-parse', 'HEAD^{tree}').trim());
+    await workspace.store.git(['rev-list', '--objects', tree]);
   });
 
   it('covers small ignored files, and names what it skips', async () => {

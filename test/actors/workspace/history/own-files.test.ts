@@ -122,12 +122,13 @@ describe("the user's work is never the agent's", () => {
     [['mv notes moved && echo agent >> moved']],
     [['cat notes a > moved; rm notes']],
     [['mv notes ../aside', 'mv ../aside moved']],
+    [['mv ../download moved']],
     [['cp notes moved', 'rm notes']],
     [['mv notes b', 'mv b moved']],
     [['git add notes; git mv notes moved; git stash -q', 'git stash pop -q']],
   ])('when the agent moves it: %j', async (commands) => {
     const { agent, own, write } = repository();
-    write({ notes: 'only copy\n' });
+    write({ notes: 'only copy\n', '../download': 'from elsewhere\n' });
     for (const command of commands) await agent.run(command);
     expect(await own('moved')).toEqual([]);
   });
