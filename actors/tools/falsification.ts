@@ -5,6 +5,7 @@ import { openClaim } from '../../machines/falsification/context.ts';
 import { claimSchema, experimentSchema, hypothesisSchema } from '../../machines/falsification/events.ts';
 import { parseInput } from '../../machines/settings/parse.ts';
 import { settle } from '../effects/settle.ts';
+import { governing } from '../session/governing.ts';
 import type { Session } from '../session/session.ts';
 import { checkpointClaim, observeFiles } from '../workspace/observe.ts';
 import { rollBackClaim } from '../workspace/rollback/in-session.ts';
@@ -27,11 +28,13 @@ export const falsificationTool = defineTool({
     'rivals, each with an experimentCommand that changes no file and what to expect if it is true (default: exit 0). ' +
     'experiment: run one listed experimentCommand. rollback: undo the edits of the falsified claim.',
   parameters,
-  isUsable: (session) =>
-    session.info.settings.gateRegistry.length > 0 || isArmed(governing(session).view(falsification)),
+  isUsable(session) {
+    const { registry = [], cause } = session.supervisor.find(falsification)?.context ?? {};
+    return registry.length > 0 || cause !== undefined || governing(session) !== undefined;
+  },
   async run(args, caller, signal) {
     const event = toEvent(args);
-    const session = governing(caller);
+    const session = governing(caller) ?? caller;
     if (!event) {
       await rollBackClaim(session);
       return `${await findings(session)}\n${nextStep(session.view(falsification))}`;
@@ -70,12 +73,6 @@ function toEvent(args: z.output<typeof parameters>): EventBody | undefined {
     case 'rollback':
       return undefined;
   }
-}
-
-/** A subagent works under the armed loop of whoever delegated to it, so its steps go there. */
-function governing(session: Session): Session {
-  const above = session.parent && governing(session.parent);
-  return above && isArmed(above.view(falsification)) ? above : session;
 }
 
 /** What the machines have to say, given here as the tool's answer and not again as a notice. */
