@@ -1,11 +1,8 @@
 import { isUtf8 } from 'node:buffer';
 import { structuredPatch } from 'diff';
 import { maskSecrets } from '../../machines/text/secrets.ts';
-import type { Kept } from '../../machines/workspace/events.ts';
-import { SKIP_REASONS } from './capture/entry-name.ts';
 import { type Change, type Entry, isFileChange } from './changes.ts';
 import { IgnoreRules } from './ignored.ts';
-import { EMPTY_TREE } from './object-store.ts';
 import type { Workspace } from './workspace.ts';
 
 /** How one file differs between two captures. */
@@ -44,19 +41,6 @@ export async function diffCaptures(
     return { path, status, ...body };
   });
   return { files, omitted: changes.length - shown.length };
-}
-
-/** What a capture does not hold, and why. */
-export async function skippedIn({ store }: Workspace, trees: string[]): Promise<Kept[][]> {
-  const steps = await store.changesOfEach(trees.map((tree, index) => [trees[index - 1] ?? EMPTY_TREE, tree]));
-  const skipped = new Map<string, string>();
-  return steps.map((changes) => {
-    for (const { path, after } of changes) {
-      if (after?.kind === 'skipped') skipped.set(path, SKIP_REASONS[after.reason]);
-      else skipped.delete(path);
-    }
-    return [...skipped].map(([path, reason]) => ({ path, reason }));
-  });
 }
 
 function compare({ before, after }: Change, contents: Map<string, Buffer>): Pick<FileDiff, 'lines' | 'note'> {

@@ -56,7 +56,7 @@ export async function noteAfterCall(session: Session, call: ToolCall): Promise<v
 /** Takes a checkpoint, if the files can be read. */
 export async function checkpointClaim(session: Session, id: string, rootCause: string): Promise<void> {
   await trackFiles(session);
-  await readingFiles(session, () => takeCheckpoint(session, 'claim', `claim ${id}: ${rootCause}`));
+  await readingFiles(session, () => takeCheckpoint(session, 'claim', `at claim ${id}: ${rootCause}`));
 }
 
 /** An edit needs only its own files read, which works in a workspace of any size. */

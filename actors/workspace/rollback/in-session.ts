@@ -21,7 +21,7 @@ export async function rollBackClaim(session: Session): Promise<void> {
   const claims = history
     .checkpoints()
     .filter((each) => each.reason === 'claim' && each.session === session.info.id);
-  const index = claims.findLastIndex(({ label }) => label.startsWith(`claim ${claim.id}:`));
+  const index = claims.findLastIndex(({ label }) => label.startsWith(`at claim ${claim.id}:`));
   if (index < 0)
     throw refuse(`Claim ${claim.id} has no checkpoint, so undo its edits under your next claim.`);
   const steps = await history.steps(claims[index], claims[index + 1]);

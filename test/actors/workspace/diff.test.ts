@@ -1,6 +1,6 @@
 import { chmodSync, rmSync } from 'node:fs';
 import { expect, it } from 'vitest';
-import { diffCaptures, skippedIn } from '../../../actors/workspace/diff.ts';
+import { diffCaptures } from '../../../actors/workspace/diff.ts';
 import { project } from './fixture.ts';
 
 it('shows how files differ, without giving away secrets', async () => {
@@ -15,17 +15,5 @@ it('shows how files differ, without giving away secrets', async () => {
     { path: 'gone', status: 'deleted', lines: ['@@ -1,1 +1,0 @@', '-x'] },
     { path: 'image', status: 'added', lines: [], note: 'binary' },
     { path: 'run.sh', status: 'modified', lines: [], note: 'mode 644 to 755' },
-  ]);
-});
-
-it('says what each capture skipped', async () => {
-  const { workspace, write } = project({ big: 'x'.repeat(20) }, { fileBytes: [10] });
-  const first = await workspace.capture();
-  write({ big: '', 'node_modules/a': '' });
-  const big = [{ path: 'big', reason: 'too large' }];
-  expect(await skippedIn(workspace, [first, first, await workspace.capture()])).toEqual([
-    big,
-    big,
-    [{ path: 'node_modules', reason: 'installed or generated' }],
   ]);
 });
