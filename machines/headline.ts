@@ -32,6 +32,10 @@ export function headline(event: SessionEvent): string {
       return `${excerpt(event.experimentCommand)} → ${describeOutcome(event.outcome)}`;
     case 'files.changed':
       return `by ${event.by}: ${excerpt(event.paths.join(', ')) || 'unknown files'}`;
+    case 'checkpoint.taken':
+      return `${event.id}, ${event.label}`;
+    case 'files.rolledBack':
+      return `for the ${event.by}: ${excerpt(event.paths.join(', ')) || 'nothing'}`;
     case 'step.started':
     case 'turn.ended':
       return '';

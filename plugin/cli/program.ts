@@ -1,9 +1,11 @@
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { printable } from '../terminal.ts';
+import { checkpointsCommand } from './commands/checkpoints.ts';
 import { decisionCommands } from './commands/decisions.ts';
 import { logCommand } from './commands/log.ts';
 import { replayCommand } from './commands/replay.ts';
+import { rollbackCommand } from './commands/rollback.ts';
 import { sessionsCommand } from './commands/sessions.ts';
 import { statusCommand } from './commands/status.ts';
 import { verifyCommand } from './commands/verify.ts';
@@ -17,6 +19,8 @@ const commands: ((program: Command) => void)[] = [
   verifyCommand,
   replayCommand,
   decisionCommands,
+  checkpointsCommand,
+  rollbackCommand,
 ];
 
 /** Runs the command line. Whatever a command throws is bad usage or input: a failed check sets its own exit code. */
