@@ -3,24 +3,35 @@ import { devNull } from 'node:os';
 /** Settings through which a repository could make git run a program or write to it. */
 const INERT = ['-c', 'core.fsmonitor=false', '-c', `core.hooksPath=${devNull}`, '-c', 'protocol.allow=never'];
 
-export class GitError extends Error {
-  readonly exitCode: number | null;
+/** Makes the current folder the repository, on which not even the user's own settings have an effect. */
+const OWN_STORE = { GIT_DIR: '.', GIT_CONFIG_GLOBAL: devNull, GIT_CONFIG_NOSYSTEM: '1' };
 
-  constructor(message: string, exitCode: number | null) {
-    super(message);
-    this.exitCode = exitCode;
-  }
-}
+/** Git ran, and exited with an error. */
+export class GitError extends Error {}
 
 /**
- * Runs git in `cwd` and returns its output. It inherits no `GIT_*` variable and reads no global settings.
- * In a user's repository, use only plumbing that never reads the work tree: reading it would run filters.
+ * Runs git in a user's folder and returns its output. It inherits no `GIT_*` variable.
+ * Use only plumbing that never reads the work tree: reading it would run the repository's filters.
  */
-export async function git(cwd: string, args: string[], input?: Buffer | string): Promise<Buffer> {
+export function git(cwd: string, args: string[], input?: Buffer | string): Promise<Buffer> {
+  return run(cwd, args, environment(), input);
+}
+
+/** Runs git on a bare repository of Steersman's own. */
+export function gitOnStore(store: string, args: string[], input?: Buffer | string): Promise<Buffer> {
+  return run(store, args, environment(OWN_STORE), input);
+}
+
+async function run(
+  cwd: string,
+  args: string[],
+  env: NodeJS.ProcessEnv,
+  input?: Buffer | string,
+): Promise<Buffer> {
   // Not execa: importing it costs a hook process more than a whole capture does.
   const { spawn } = await import('node:child_process');
   return new Promise((resolve, reject) => {
-    const child = spawn('git', [...INERT, ...args], { cwd, env: environment(), windowsHide: true });
+    const child = spawn('git', [...INERT, ...args], { cwd, env, windowsHide: true });
     const output: Buffer[] = [];
     const errors: Buffer[] = [];
     child.stdout.on('data', (chunk) => output.push(chunk));
@@ -28,19 +39,19 @@ export async function git(cwd: string, args: string[], input?: Buffer | string):
     child.on('error', (error) => reject(new Error(`Checkpoints need git on the PATH (${error.message}).`)));
     child.on('close', (code) => {
       if (code === 0) resolve(Buffer.concat(output));
-      else reject(new GitError(`git ${args[0]} failed: ${Buffer.concat(errors).toString().trim()}`, code));
+      else reject(new GitError(`git ${args[0]} failed: ${Buffer.concat(errors).toString().trim()}`));
     });
     // A git that exits early closes its input; its exit code tells why.
     child.stdin.on('error', () => {}).end(input);
   });
 }
 
-/** Starts git so that it may outlive this process. Resolves when it has ended, however it ended. */
-export async function gitInBackground(cwd: string, args: string[]): Promise<void> {
+/** Starts git on a store so that it may outlive this process. Resolves when it has ended, however it ended. */
+export async function gitInBackground(store: string, args: string[]): Promise<void> {
   const { spawn } = await import('node:child_process');
   const child = spawn('git', [...INERT, ...args], {
-    cwd,
-    env: environment(),
+    cwd: store,
+    env: environment(OWN_STORE),
     windowsHide: true,
     detached: true,
     stdio: 'ignore',
@@ -61,12 +72,11 @@ export function parseBatch(output: Buffer): (Buffer | undefined)[] {
   return contents;
 }
 
-function environment(): NodeJS.ProcessEnv {
+function environment(more = {}): NodeJS.ProcessEnv {
   const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('GIT_'));
   return {
     ...Object.fromEntries(inherited),
-    GIT_CONFIG_GLOBAL: devNull,
-    GIT_CONFIG_NOSYSTEM: '1',
+    ...more,
     GIT_OPTIONAL_LOCKS: '0',
     GIT_NO_LAZY_FETCH: '1',
     GIT_LITERAL_PATHSPECS: '1',

@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, utimesSync, wri
 import { dirname, join } from 'node:path';
 import { deflateSync } from 'node:zlib';
 import { type Change, parseChanges } from './changes.ts';
-import { git, parseBatch } from './git.ts';
+import { gitOnStore, parseBatch } from './git.ts';
 
 export type ObjectType = 'blob' | 'tree';
 
@@ -24,7 +24,7 @@ export class ObjectStore {
     mkdirSync(dirname(this.folder), { recursive: true, mode: 0o700 });
     const draft = mkdtempSync(`${this.folder}.`);
     try {
-      await git(draft, ['init', '--bare', '--template=', '--object-format=sha1', '--shared=0600', '.']);
+      await gitOnStore(draft, ['init', '--bare', '--template=', '--object-format=sha1', '--shared=0600']);
       renameSync(draft, this.folder);
     } catch (error) {
       rmSync(draft, { recursive: true, force: true });
@@ -40,7 +40,7 @@ export class ObjectStore {
   /** Runs git on this repository. */
   async git(args: string[], input?: Buffer | string): Promise<Buffer> {
     if (!existsSync(this.folder)) throw new Error(`The checkpoints in ${this.folder} are gone.`);
-    return git(this.folder, ['--git-dir=.', ...args], input);
+    return gitOnStore(this.folder, args, input);
   }
 
   /** Stores one object in git's loose format, which takes no process, and returns its id. */

@@ -44,13 +44,7 @@ async function prune(store: ObjectStore): Promise<void> {
   const tree = (await store.git(['mktree'], listing)).toString().trim();
   // Not update-ref: its lock file would outlive a kill, and stop all later pruning.
   writeFileSync(store.file('refs/tags/kept'), `${tree}\n`, { mode: 0o600 });
-  await gitInBackground(store.folder, [
-    '--git-dir=.',
-    '-c',
-    'gc.packRefs=false',
-    'gc',
-    `--prune=${RETENTION.grace}`,
-  ]);
+  await gitInBackground(store.folder, ['-c', 'gc.packRefs=false', 'gc', `--prune=${RETENTION.grace}`]);
 }
 
 function objectsOf(record: LedgerRecord): string[] {
