@@ -11,3 +11,5 @@ export type { Status } from './supervisor/status.ts';
 export { defineCharts, Supervisor } from './supervisor/supervisor.ts';
 export { describeTool, type ToolDescription, usableTools } from './tools/describe.ts';
 export type { ToolAnswer } from './tools/tools.ts';
+export { type Checkpoint, History } from './workspace/history/history.ts';
+export { Workspace } from './workspace/workspace.ts';
