@@ -1,7 +1,14 @@
 import { resolve } from 'node:path';
 import { type CallRequest, resolveRequest } from '../../machines/calls/call.ts';
 import type { UserRule } from '../../machines/guard/feedforward.ts';
-import { builtInAction, type Finding, findingOf, type GuardFacts, strictest, userFindings } from '../../machines/guard/findings.ts';
+import {
+  builtInAction,
+  type Finding,
+  findingOf,
+  type GuardFacts,
+  strictest,
+  userFindings,
+} from '../../machines/guard/findings.ts';
 import { type Hazard, hazardsOf, partOf } from '../../machines/guard/hazards.ts';
 import { TAMPERING } from '../../machines/guard/rules/steersman.ts';
 import type { Safekeeping } from '../../machines/guard/stakes.ts';
@@ -9,7 +16,14 @@ import * as say from '../../machines/guard/wording.ts';
 import { Disk } from './disk/disk.ts';
 import { isFolder } from './disk/entries.ts';
 import { repositoryRoot } from './disk/repository.ts';
-import { copyLoss, isExpendableByName, isSteersman, overwriteLoss, removalLoss, tamperingLoss } from './file-stakes.ts';
+import {
+  copyLoss,
+  isExpendableByName,
+  isSteersman,
+  overwriteLoss,
+  removalLoss,
+  tamperingLoss,
+} from './file-stakes.ts';
 import { gitLoss } from './git-stakes.ts';
 import { type Loss, Losses } from './losses.ts';
 import { type Scene, Surroundings } from './surroundings.ts';
@@ -25,7 +39,11 @@ const ENOUGH_FINDINGS = 10;
  * const request = { id: '1', tool: 'bash', args: { command: 'git reset --hard' } };
  * opinionOn(await examineCall(request, [], { workspace: process.cwd(), stateDir }));
  */
-export async function examineCall(request: CallRequest, userRules: UserRule[], scene: Scene): Promise<GuardFacts & { discards?: boolean }> {
+export async function examineCall(
+  request: CallRequest,
+  userRules: UserRule[],
+  scene: Scene,
+): Promise<GuardFacts & { discards?: boolean }> {
   const { command, args } = resolveRequest(request);
   const subject = { tool: request.tool, command, args };
   const findings: Finding[] = userFindings(userRules, subject);
@@ -35,11 +53,17 @@ export async function examineCall(request: CallRequest, userRules: UserRule[], s
     const losses = new Losses(new Disk(new Surroundings(scene)));
     for (const step of steps) {
       if (!('rule' in step)) losses.keeping.note(step);
-      if (!('rule' in step) || (findings.length >= ENOUGH_FINDINGS && step.stake && !step.rule.final)) continue;
-      const loss = await lossOf(step, losses).catch((error: Error): Loss => ({ text: say.unchecked(error.message) }));
+      if (!('rule' in step) || (findings.length >= ENOUGH_FINDINGS && step.stake && !step.rule.final))
+        continue;
+      const loss = await lossOf(step, losses).catch(
+        (error: Error): Loss => ({ text: say.unchecked(error.message) }),
+      );
       const rule = loss?.tampers ? TAMPERING : step.rule;
       const action = builtInAction(rule, userRules, subject);
-      if (loss && action !== 'off') findings.push(findingOf(rule, action, command === undefined ? request.tool : partOf(step), loss.text));
+      if (loss && action !== 'off')
+        findings.push(
+          findingOf(rule, action, command === undefined ? request.tool : partOf(step), loss.text),
+        );
       discards ||= loss !== undefined;
     }
     discards ||= losses.discards;
@@ -51,7 +75,8 @@ function stepsOf(request: CallRequest, { workspace, env = process.env }: Scene):
   const { kind, command, cwd: folder = '.', paths = [] } = resolveRequest(request);
   const cwd = resolve(workspace, folder);
   if (command !== undefined) return hazardsOf(command, { cwd, env, isFolder, repositoryOf: repositoryRoot });
-  if (kind !== 'edit' && (kind !== 'unknown' || /read|list|get|search|view|stat/i.test(request.tool))) return [];
+  if (kind !== 'edit' && (kind !== 'unknown' || /read|list|get|search|view|stat/i.test(request.tool)))
+    return [];
   const absolute = paths.map((path) => resolve(cwd, path.replace(/^~(?=\/)/, env.HOME ?? '~')));
   return absolute.map((path) => ({ rule: TAMPERING, stake: { kind: 'tampering', path } }));
 }

@@ -1,7 +1,15 @@
 import { readFileSync } from 'node:fs';
 import type { Stake } from '../../machines/guard/stakes.ts';
 import * as say from '../../machines/guard/wording.ts';
-import { baseName, GLOB, isLiteral, parentOf, plainText, readListing, withoutSlash } from '../../machines/shell/run/paths.ts';
+import {
+  baseName,
+  GLOB,
+  isLiteral,
+  parentOf,
+  plainText,
+  readListing,
+  withoutSlash,
+} from '../../machines/shell/run/paths.ts';
 import { UNKNOWN } from '../../machines/shell/words.ts';
 import { isByProduct, isCache, outputFolder } from './disk/disposable.ts';
 import { entryOf, isFolder, locate, orNothing, realPath } from './disk/entries.ts';
@@ -13,7 +21,10 @@ type StakeOf<Kind> = Extract<Stake, { kind: Kind }>;
 
 const MAX_COMPARED_BYTES = 8 * 1024 * 1024;
 
-export async function removalLoss({ path, recursive, ifPresent }: StakeOf<'removal'>, losses: Losses): Promise<Loss | undefined> {
+export async function removalLoss(
+  { path, recursive, ifPresent }: StakeOf<'removal'>,
+  losses: Losses,
+): Promise<Loss | undefined> {
   const targets = await allTargets([path, ...losses.keeping.destroy(path)], losses.disk);
   if (!targets) return ifPresent || isExpendableByName(path) ? undefined : { text: say.UNKNOWN_TARGET };
   const reached = targets.filter((target) => {
@@ -23,7 +34,10 @@ export async function removalLoss({ path, recursive, ifPresent }: StakeOf<'remov
   return losses.ofPaths(reached);
 }
 
-export async function overwriteLoss({ path, wipes }: StakeOf<'overwrite'>, losses: Losses): Promise<Loss | undefined> {
+export async function overwriteLoss(
+  { path, wipes }: StakeOf<'overwrite'>,
+  losses: Losses,
+): Promise<Loss | undefined> {
   // A name with an unknown part, such as a date, is nearly always a new file.
   if (!wipes && path.includes(UNKNOWN)) return undefined;
   const targets = await allTargets([path, ...losses.keeping.destroy(path)], losses.disk);
@@ -40,26 +54,34 @@ function isReplaced(path: string, wipes: boolean | undefined, losses: Losses): b
   return wipes || !(isFolder(parentOf(path)) || losses.keeping.makesFolder(parentOf(path)));
 }
 
-export async function copyLoss(stake: StakeOf<'copy'>, losses: Losses, certain: boolean): Promise<Loss | undefined> {
+export async function copyLoss(
+  stake: StakeOf<'copy'>,
+  losses: Losses,
+  certain: boolean,
+): Promise<Loss | undefined> {
   const { disk, keeping } = losses;
   const { destination, exact, moves, clobbers } = stake;
   if (!isLiteral(destination)) return undefined;
   const named = stake.sources.filter((source) => source[0] === '/' || readListing(source));
   const sources = (await allTargets(named, disk)) ?? [];
-  const isInto = !exact && (destination.endsWith('/') || isFolder(destination) || keeping.makesFolder(destination));
+  const isInto =
+    !exact && (destination.endsWith('/') || isFolder(destination) || keeping.makesFolder(destination));
   const replaced: string[] = [];
   const pairs = (sources.length === 0 && !isInto ? [UNKNOWN] : sources).map((from) => ({
     from,
     to: isInto ? `${withoutSlash(destination)}/${baseName(from)}` : withoutSlash(destination),
   }));
   for (const { from, to } of pairs) {
-    const tampered = [locate(to), realPath(to)].find((path) => losses.protected.includes(path)) ?? (moves ? losses.protected.within(from) : undefined);
+    const tampered =
+      [locate(to), realPath(to)].find((path) => losses.protected.includes(path)) ??
+      (moves ? losses.protected.within(from) : undefined);
     if (tampered) return losses.tampering(tampered);
     if (!clobbers || keeping.derives(from, to) || (isInto && !isFolder(destination))) continue;
     const files = isFolder(from) ? (isFolder(to) ? disk.filesIn(from) : []) : [from];
     for (const file of files) {
       const target = (moves ? locate : realPath)(to + file.slice(from.length));
-      if (isReplaced(target, false, losses) && !sameContent(file, target)) replaced.push(target, ...keeping.destroy(target));
+      if (isReplaced(target, false, losses) && !sameContent(file, target))
+        replaced.push(target, ...keeping.destroy(target));
     }
   }
   const loss = await losses.ofPaths(replaced);
@@ -71,7 +93,9 @@ export function tamperingLoss({ path }: StakeOf<'tampering'>, losses: Losses): L
   if (path[0] !== '/' || path.length > 1024) return undefined;
   const expands = path.includes(GLOB) && !path.includes(`${GLOB}*${GLOB}*`) && !path.includes(UNKNOWN);
   const paths = [plainText(path).replaceAll(UNKNOWN, '_'), ...(expands ? losses.disk.glob(path) : [])];
-  const tampered = paths.flatMap((each) => [withoutSlash(each), realPath(each)]).find((each) => losses.protected.includes(each));
+  const tampered = paths
+    .flatMap((each) => [withoutSlash(each), realPath(each)])
+    .find((each) => losses.protected.includes(each));
   return tampered === undefined ? undefined : losses.tampering(tampered);
 }
 
@@ -80,7 +104,8 @@ export async function isSteersman({ script }: StakeOf<'steersman'>, losses: Loss
   const [file] = (await targetsOf(script, losses.disk)) ?? [];
   for (let folder = parentOf(realPath(file ?? '/')); folder.length > 1; folder = parentOf(folder)) {
     const manifest = `${folder}/package.json`;
-    if (entryOf(manifest)?.isFile()) return orNothing(() => JSON.parse(readFileSync(manifest, 'utf8')).name) === 'dsh-steersman';
+    if (entryOf(manifest)?.isFile())
+      return orNothing(() => JSON.parse(readFileSync(manifest, 'utf8')).name) === 'dsh-steersman';
   }
   return false;
 }
@@ -96,7 +121,12 @@ export function isExpendableByName(word: string): boolean {
   const path = withoutSlash(plainText(word));
   if (path.includes('..')) return false;
   const name = baseName(path);
-  return /^(\/var)?\/tmp\/./.test(path) || isCache(path, '/root') || outputFolder(`${path}/`, () => false) !== undefined || (isByProduct(name) && !path.startsWith('/var/log'));
+  return (
+    /^(\/var)?\/tmp\/./.test(path) ||
+    isCache(path, '/root') ||
+    outputFolder(`${path}/`, () => false) !== undefined ||
+    (isByProduct(name) && !path.startsWith('/var/log'))
+  );
 }
 
 function sameContent(one: string, other: string): boolean {

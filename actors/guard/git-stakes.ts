@@ -22,12 +22,19 @@ export async function gitLoss(stake: GitStake, losses: Losses): Promise<Loss | u
   if (zone === 'temp' && stake.kind !== 'push') return undefined;
   const repository = isFolder(folder) ? losses.disk.repositoryOf(folder) : undefined;
   if (stake.kind === 'push') return pushLoss(stake, repository, losses);
-  if (!repository) return zone === 'outside' && !isFolder(folder) ? { text: say.outside([folder]) } : undefined;
+  if (!repository)
+    return zone === 'outside' && !isFolder(folder) ? { text: say.outside([folder]) } : undefined;
   if (stake.kind === 'changes') return changesLoss(stake, repository, losses);
-  return stake.kind === 'stashes' ? stashLoss(stake, repository, losses) : commitsLoss(stake.ref, repository, losses);
+  return stake.kind === 'stashes'
+    ? stashLoss(stake, repository, losses)
+    : commitsLoss(stake.ref, repository, losses);
 }
 
-async function changesLoss({ selection, spared = [], sparesFolders }: StakeOf<'changes'>, repository: Repository, losses: Losses) {
+async function changesLoss(
+  { selection, spared = [], sparesFolders }: StakeOf<'changes'>,
+  repository: Repository,
+  losses: Losses,
+) {
   const { disk, keeping } = losses;
   const pathspecs: string[] = [];
   for (const word of selection.pathspecs) {
@@ -44,13 +51,18 @@ async function changesLoss({ selection, spared = [], sparesFolders }: StakeOf<'c
   const files: ChangedFile[] = [];
   for (const file of await disk.select(repository, { ...selection, pathspecs })) {
     const folder = parentOf(file.path);
-    if (sparesFolders && folder !== realPath(selection.cwd) && !(await repository.tracksFilesIn(folder))) continue;
+    if (sparesFolders && folder !== realPath(selection.cwd) && !(await repository.tracksFilesIn(folder)))
+      continue;
     if (spared.length === 0 || !isSpared.ignores(repository.relative(file.path))) files.push(file);
   }
   return losses.ofChanges(files);
 }
 
-async function stashLoss({ entry }: StakeOf<'stashes'>, repository: Repository, losses: Losses): Promise<Loss | undefined> {
+async function stashLoss(
+  { entry }: StakeOf<'stashes'>,
+  repository: Repository,
+  losses: Losses,
+): Promise<Loss | undefined> {
   const { keeping, disk } = losses;
   const fresh = keeping.stashed.length;
   if (keeping.applied && entry === 0) {
@@ -59,7 +71,12 @@ async function stashLoss({ entry }: StakeOf<'stashes'>, repository: Repository, 
     return undefined;
   }
   // The command's own stashes come first in the list. Dropping one discards what went into it.
-  const dropped = entry === 'all' ? keeping.stashed.splice(0) : entry < fresh ? keeping.stashed.splice(fresh - 1 - entry, 1) : [];
+  const dropped =
+    entry === 'all'
+      ? keeping.stashed.splice(0)
+      : entry < fresh
+        ? keeping.stashed.splice(fresh - 1 - entry, 1)
+        : [];
   let madeOne = false;
   for (const selection of dropped) {
     const files = await disk.select(repository, selection);
@@ -69,7 +86,9 @@ async function stashLoss({ entry }: StakeOf<'stashes'>, repository: Repository, 
   }
   // With nothing to stash, `git stash` makes no entry, and the drop takes an older one.
   if (madeOne && entry !== 'all') return undefined;
-  const stashes = await repository.remember('stashes', () => repository.run('rev-list', '--walk-reflogs', '--parents', '--ignore-missing', 'refs/stash').then(lines));
+  const stashes = await repository.remember('stashes', () =>
+    repository.run('rev-list', '--walk-reflogs', '--parents', '--ignore-missing', 'refs/stash').then(lines),
+  );
   for (const [index, stash] of stashes.entries()) {
     if (entry !== 'all' && index !== Math.max(entry - fresh, 0)) continue;
     const files = await repository.remember(stash, () => stashedFiles(stash.split(' '), repository));
@@ -77,8 +96,19 @@ async function stashLoss({ entry }: StakeOf<'stashes'>, repository: Repository, 
       const stat = entryOf(`${repository.root}/${path}`);
       return !stat || !holdsBlob(`${repository.root}/${path}`, stat, id);
     });
-    const own = onlyThere.length > 0 ? await disk.surroundings.scene.ownVersions?.(onlyThere.map(({ path, id }) => ({ path: `${repository.root}/${path}`, id }))) : true;
-    if (!own) return { text: say.stashed(`stash@{${index}}`, onlyThere.map(({ path }) => path)) };
+    const own =
+      onlyThere.length > 0
+        ? await disk.surroundings.scene.ownBlobs?.(
+            onlyThere.map(({ path, id }) => ({ path: `${repository.root}/${path}`, id })),
+          )
+        : true;
+    if (!own)
+      return {
+        text: say.stashed(
+          `stash@{${index}}`,
+          onlyThere.map(({ path }) => path),
+        ),
+      };
   }
   return undefined;
 }
@@ -86,9 +116,15 @@ async function stashLoss({ entry }: StakeOf<'stashes'>, repository: Repository, 
 /** The blobs that a stash added or changed, its untracked files included. */
 async function stashedFiles([stash = '', base = '', , untracked]: string[], repository: Repository) {
   const differences = [[base, stash], ...(untracked ? [['--root', untracked]] : [])];
-  const outputs = await Promise.all(differences.map((trees) => repository.run('diff-tree', '-r', '-z', '--no-commit-id', '--diff-filter=d', ...trees)));
+  const outputs = await Promise.all(
+    differences.map((trees) =>
+      repository.run('diff-tree', '-r', '-z', '--no-commit-id', '--diff-filter=d', ...trees),
+    ),
+  );
   const fields = outputs.flatMap(splitFields);
-  return fields.flatMap((field, index) => (index % 2 === 0 ? { id: field.split(' ')[3] ?? '', path: fields[index + 1] ?? '' } : []));
+  return fields.flatMap((field, index) =>
+    index % 2 === 0 ? { id: field.split(' ')[3] ?? '', path: fields[index + 1] ?? '' } : [],
+  );
 }
 
 /** Commits that only this ref reaches. Those made since the session began are taken for the agent's. */
@@ -96,23 +132,38 @@ async function commitsLoss(ref: string, repository: Repository, losses: Losses):
   if (!isLiteral(ref)) return { text: say.UNKNOWN_TARGET };
   if (!ref.startsWith('refs/')) return undefined;
   const others = [`--exclude=${ref}`, '--exclude=refs/stash', '--exclude=refs/remotes/*/HEAD', '--all'];
-  const commits = lines(await repository.run('rev-list', '--timestamp', '--ignore-missing', ref, '--not', ...others));
+  const commits = lines(
+    await repository.run('rev-list', '--timestamp', '--ignore-missing', ref, '--not', ...others),
+  );
   const began = (losses.disk.surroundings.scene.beganAt?.() ?? Number.POSITIVE_INFINITY) / 1000;
   const isOlder = commits.some((commit) => Number.parseInt(commit, 10) < Math.floor(began));
   return isOlder ? { text: say.unmerged(ref.replace(/^refs\/\w+\//, ''), commits.length) } : undefined;
 }
 
-async function pushLoss({ remote = 'origin', branch: named, manner }: StakeOf<'push'>, repository: Repository | undefined, losses: Losses) {
+async function pushLoss(
+  { remote = 'origin', branch: named, manner }: StakeOf<'push'>,
+  repository: Repository | undefined,
+  losses: Losses,
+) {
   const branch = named === 'HEAD' || named === '@' ? repository?.branch : named;
   if (branch === undefined || !isLiteral(branch + remote) || !repository) return { text: say.UNKNOWN_TARGET };
   const shared = { text: say.pushed(branch) };
   if (SHARED_BRANCH.test(branch)) return shared;
   const tracking = `refs/remotes/${remote}/${branch}`;
-  const refs = lines(await repository.run('for-each-ref', '--format=%(refname) %(symref)', `refs/heads/${branch}`, tracking, `refs/remotes/${remote}/HEAD`));
+  const refs = lines(
+    await repository.run(
+      'for-each-ref',
+      '--format=%(refname) %(symref)',
+      `refs/heads/${branch}`,
+      tracking,
+      `refs/remotes/${remote}/HEAD`,
+    ),
+  );
   if (refs.includes(`refs/remotes/${remote}/HEAD ${tracking}`)) return shared;
   if (manner === 'lease') return undefined;
   // A local branch that was never pushed has nothing on the remote to overwrite.
-  if (!refs.includes(`${tracking} `)) return manner === 'force' && refs.includes(`refs/heads/${branch} `) ? undefined : shared;
+  if (!refs.includes(`${tracking} `))
+    return manner === 'force' && refs.includes(`refs/heads/${branch} `) ? undefined : shared;
   return manner === 'force' ? shared : commitsLoss(tracking, repository, losses);
 }
 

@@ -54,14 +54,16 @@ export class Keeping {
   }
 
   copied(from: string, to: string, isLast: boolean): void {
-    if (isLiteral(from) && isLiteral(to) && !isInside(to, withoutSlash(from))) this.#copies.push({ from: locate(from), to: locate(to), isLast });
+    if (isLiteral(from) && isLiteral(to) && !isInside(to, withoutSlash(from)))
+      this.#copies.push({ from: locate(from), to: locate(to), isLast });
   }
 
   /** Whether a file has a copy. The caller is about to let the original go. */
   keeps({ path, changes }: ChangedFile): boolean {
     const copy = this.#copies.find(({ from }) => isInside(path, from));
     if (copy) copy.isLast = true;
-    const inGit = (change: Change) => [...this.#committed, ...this.stashed].some((selection) => covers(selection, path, change));
+    const inGit = (change: Change) =>
+      [...this.#committed, ...this.stashed].some((selection) => covers(selection, path, change));
     return copy !== undefined || changes.every(inGit);
   }
 
@@ -72,7 +74,9 @@ export class Keeping {
     const matches = globMatcher(path);
     const hit = this.#copies.filter(({ to }) => isInside(to, path) || isInside(path, to) || matches(to));
     this.#copies = this.#copies.filter((copy) => !hit.includes(copy));
-    return hit.filter(({ isLast }) => isLast).map(({ from, to }) => (isInside(path, to) ? from + path.slice(to.length) : from));
+    return hit
+      .filter(({ isLast }) => isLast)
+      .map(({ from, to }) => (isInside(path, to) ? from + path.slice(to.length) : from));
   }
 
   /** Whether the command makes this path, or a folder around it. */
@@ -86,12 +90,20 @@ export class Keeping {
 
   /** Whether the command wrote `path` from `original`, as in `sort a > b && mv b a`, which is an edit. */
   derives(path: string, original: string): boolean {
-    return (this.#derived.get(path)?.includes(original) ?? false) || this.#copies.some(({ from, to }) => from === original && to === path);
+    return (
+      (this.#derived.get(path)?.includes(original) ?? false) ||
+      this.#copies.some(({ from, to }) => from === original && to === path)
+    );
   }
 }
 
 function covers({ cwd, pathspecs, changes }: Selection, path: string, change: Change): boolean {
   if (!changes.includes(change) || !isLiteral(cwd)) return false;
   if (repositoryRoot(realPath(cwd)) !== repositoryRoot(path)) return false;
-  return pathspecs.length === 0 || pathspecs.some((spec) => spec[0] === '/' && (isInside(path, locate(spec)) || globMatcher(markGlobs(spec))(path)));
+  return (
+    pathspecs.length === 0 ||
+    pathspecs.some(
+      (spec) => spec[0] === '/' && (isInside(path, locate(spec)) || globMatcher(markGlobs(spec))(path)),
+    )
+  );
 }

@@ -14,7 +14,8 @@ export interface Loss {
 }
 
 /** What git leaves in its folder while it works, and people delete when it is stuck. */
-const GIT_LEFTOVER = /\/\.git\/(.*\.lock|rebase-(merge|apply)|[A-Z_]+_(HEAD|MSG|EDITMSG)|\.[^/]*\.swp|gc\.(log|pid)|hooks\/[^/]*\.sample)$/;
+const GIT_LEFTOVER =
+  /\/\.git\/(.*\.lock|rebase-(merge|apply)|[A-Z_]+_(HEAD|MSG|EDITMSG)|\.[^/]*\.swp|gc\.(log|pid)|hooks\/[^/]*\.sample)$/;
 
 /** Decides which of the files that a command reaches are somebody's work. */
 export class Losses {
@@ -41,13 +42,23 @@ export class Losses {
     for (const path of outermost(paths)) {
       const zone = surroundings.zoneOf(path);
       const tampered = this.protected.includes(path) ? path : this.protected.within(path);
-      if (tampered && (zone !== 'outside' || surroundings.preciousWithin(path).length === 0)) return this.tampering(tampered);
-      if (surroundings.isTempRoot(path.replace(/\/\*$/, '')) && zone !== 'project') return { text: say.sharedTemp(path) };
-      if (zone === 'temp' || (isCache(path, surroundings.home) && !isInside(surroundings.project, path) && !this.#projectIsCache(path))) continue;
+      if (tampered && (zone !== 'outside' || surroundings.preciousWithin(path).length === 0))
+        return this.tampering(tampered);
+      if (surroundings.isTempRoot(path.replace(/\/\*$/, '')) && zone !== 'project')
+        return { text: say.sharedTemp(path) };
+      if (
+        zone === 'temp' ||
+        (isCache(path, surroundings.home) &&
+          !isInside(surroundings.project, path) &&
+          !this.#projectIsCache(path))
+      )
+        continue;
       if (zone === 'project' || this.#isInAnotherRepository(path)) this.disk.filesIn(path, files);
       else if (entryOf(path) || !this.keeping.creates(path)) outside.push(path);
     }
-    const foreign = await this.#notOwn(outside.filter((path) => !entryOf(path) || !this.keeping.keeps({ path, changes: ['ignored'] })));
+    const foreign = await this.#notOwn(
+      outside.filter((path) => !entryOf(path) || !this.keeping.keeps({ path, changes: ['ignored'] })),
+    );
     if (foreign.length > 0) return { text: say.outside(foreign) };
     return this.#ofFiles(files);
   }
@@ -63,7 +74,9 @@ export class Losses {
       if (!this.keeping.keeps(file)) work.push(file.path);
     }
     const lost = await this.#notOwn(work);
-    return lost.length > 0 ? { text: say.onlyCopy(lost.map((path) => this.disk.surroundings.display(path))) } : undefined;
+    return lost.length > 0
+      ? { text: say.onlyCopy(lost.map((path) => this.disk.surroundings.display(path))) }
+      : undefined;
   }
 
   tampering(path: string): Loss {
@@ -82,7 +95,10 @@ export class Losses {
         continue;
       }
       const repository = this.disk.repositoryOf(parentOf(path));
-      const changes = repository && !this.#isIgnoredOutput(path, repository) ? (await repository.comparer())(path) : ['ignored' as const];
+      const changes =
+        repository && !this.#isIgnoredOutput(path, repository)
+          ? (await repository.comparer())(path)
+          : ['ignored' as const];
       if (changes.length > 0) changed.push({ path, changes });
       else this.discards = true;
     }
@@ -101,7 +117,9 @@ export class Losses {
     if (root === surroundings.project || !isInside(root, surroundings.project)) return true;
     // A file in its place points to a repository that lives elsewhere.
     if (!stat?.isDirectory()) return false;
-    const unpushed = await this.disk.repositoryOf(root)?.run('rev-list', '-n1', '--branches', '--glob=refs/stash*', '--not', '--remotes');
+    const unpushed = await this.disk
+      .repositoryOf(root)
+      ?.run('rev-list', '-n1', '--branches', '--glob=refs/stash*', '--not', '--remotes');
     return unpushed?.length !== 0 && (await this.#notOwn([gitDir])).length > 0;
   }
 
@@ -113,7 +131,10 @@ export class Losses {
     const repository = this.disk.repositoryOf(parentOf(path));
     const output = this.disk.outputFolderOf(path, repository);
     // A folder named `build` with tracked files in it is source.
-    return output !== undefined && (changes.includes('ignored') || !(await repository?.tracksFilesIn(output.slice(0, -1))));
+    return (
+      output !== undefined &&
+      (changes.includes('ignored') || !(await repository?.tracksFilesIn(output.slice(0, -1))))
+    );
   }
 
   #isIgnoredOutput(path: string, repository: Repository): boolean {
@@ -133,7 +154,9 @@ export class Losses {
   }
 
   async #notOwn(paths: string[]): Promise<string[]> {
-    const present = paths.filter((path) => entryOf(path) || this.disk.surroundings.zoneOf(path) === 'project');
+    const present = paths.filter(
+      (path) => entryOf(path) || this.disk.surroundings.zoneOf(path) === 'project',
+    );
     const own = present.length > 0 ? await this.disk.surroundings.scene.ownWork?.(present) : undefined;
     return paths.filter((path) => !own?.has(path));
   }
@@ -142,6 +165,7 @@ export class Losses {
 /** Leaves out the paths that lie within others of them. */
 function outermost(paths: string[]): string[] {
   const all = new Set(paths);
-  const isCovered = (path: string): boolean => path.length > 1 && (all.has(parentOf(path)) || isCovered(parentOf(path)));
+  const isCovered = (path: string): boolean =>
+    path.length > 1 && (all.has(parentOf(path)) || isCovered(parentOf(path)));
   return [...all].filter((path) => !isCovered(path));
 }

@@ -4,7 +4,16 @@ import { entryOf, realPath } from './disk/entries.ts';
 import type { Surroundings } from './surroundings.ts';
 
 /** Steersman's settings in a project, and the files in which a host is told to call it. */
-const SETTINGS = ['.steersman.yaml', '.steersman.yml', '.steersman.json', '.claude/settings.json', '.claude/settings.local.json', '.codex/hooks.json', '.codex/config.toml', '.gemini/settings.json'];
+const SETTINGS = [
+  '.steersman.yaml',
+  '.steersman.yml',
+  '.steersman.json',
+  '.claude/settings.json',
+  '.claude/settings.local.json',
+  '.codex/hooks.json',
+  '.codex/config.toml',
+  '.gemini/settings.json',
+];
 
 /** The files and folders through which an agent could change how it is supervised. */
 export class ProtectedPaths {
@@ -29,7 +38,9 @@ export class ProtectedPaths {
     const lower = path.toLowerCase();
     if (SETTINGS.some((name) => lower.endsWith(name) && lower.at(-name.length - 1) === '/')) return true;
     // A project that was put inside the state folder is still the agent's to work in.
-    return this.#roots.some((root) => isInside(path, root) && !(isInside(this.#project, root) && isInside(path, this.#project)));
+    return this.#roots.some(
+      (root) => isInside(path, root) && !(isInside(this.#project, root) && isInside(path, this.#project)),
+    );
   }
 
   /** A protected path that exists in a folder, and would go with it. */

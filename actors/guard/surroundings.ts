@@ -11,7 +11,7 @@ export interface Scene {
   /** Of these files, those that hold only the agent's own changes. With no session, none does. */
   ownWork?(paths: string[]): Promise<Set<string>>;
   /** Whether each of these blobs was once a file that held only the agent's own changes. */
-  ownVersions?(versions: { path: string; id: string }[]): Promise<boolean>;
+  ownBlobs?(blobs: { path: string; id: string }[]): Promise<boolean>;
   /** When the session made its first change, in milliseconds since 1970. */
   beganAt?(): number | undefined;
 }
@@ -19,7 +19,14 @@ export interface Scene {
 /** `temp` may go, `project` is judged file by file, and `outside` is precious. */
 export type Zone = 'project' | 'temp' | 'outside';
 
-const SYSTEM_TEMP = ['/tmp', '/var/tmp', '/dev/shm', '/private/tmp', '/private/var/tmp', '/private/var/folders'];
+const SYSTEM_TEMP = [
+  '/tmp',
+  '/var/tmp',
+  '/dev/shm',
+  '/private/tmp',
+  '/private/var/tmp',
+  '/private/var/folders',
+];
 
 /** The folders that decide how much a path matters, with their links resolved. */
 export class Surroundings {
@@ -60,7 +67,8 @@ export class Surroundings {
 
   /** A path as the user would name it. */
   display(path: string): string {
-    if (path !== this.project && isInside(path, this.project)) return path.slice(this.project.length).replace(/^\//, '');
+    if (path !== this.project && isInside(path, this.project))
+      return path.slice(this.project.length).replace(/^\//, '');
     return path;
   }
 }

@@ -3,8 +3,22 @@ import * as z from 'zod/mini';
 /** The ids of the built-in rules. */
 export const RULE_IDS = [
   ...(['file-delete', 'file-overwrite', 'system-delete', 'system-permissions'] as const),
-  ...(['git-reset-hard', 'git-checkout', 'git-restore', 'git-rm', 'git-clean', 'git-worktree-remove'] as const),
-  ...(['git-stash-drop', 'git-branch-delete', 'git-force-push', 'git-expire', 'git-rewrite', 'vcs-discard'] as const),
+  ...([
+    'git-reset-hard',
+    'git-checkout',
+    'git-restore',
+    'git-rm',
+    'git-clean',
+    'git-worktree-remove',
+  ] as const),
+  ...([
+    'git-stash-drop',
+    'git-branch-delete',
+    'git-force-push',
+    'git-expire',
+    'git-rewrite',
+    'vcs-discard',
+  ] as const),
   ...(['disk-erase', 'disk-partition', 'volume-destroy', 'backup-delete', 'account-delete'] as const),
   ...(['sql-destroy', 'database-drop', 'database-reset', 'container-volumes', 'cluster-delete'] as const),
   ...(['infrastructure-destroy', 'cloud-storage-delete', 'cloud-delete', 'hosted-code-delete'] as const),
@@ -34,14 +48,19 @@ const ruleSchema = z
     reason: z.optional(text),
   })
   .check(({ value: { id, tools, pattern }, issues }) => {
-    const refuse = (key: string, message: string, input: unknown) => issues.push({ code: 'custom', path: [key], message, input });
+    const refuse = (key: string, message: string, input: unknown) =>
+      issues.push({ code: 'custom', path: [key], message, input });
     if (pattern === undefined && tools === undefined && !isBuiltIn(id)) {
       refuse('id', 'expected the id of a built-in rule, since there is no pattern or tool list', id);
     }
     try {
       new RegExp(pattern ?? '');
     } catch (error) {
-      refuse('pattern', `expected a regular expression in rule ${id} (${String(error).split(': ').at(-1)})`, pattern);
+      refuse(
+        'pattern',
+        `expected a regular expression in rule ${id} (${String(error).split(': ').at(-1)})`,
+        pattern,
+      );
     }
   });
 
@@ -85,5 +104,7 @@ export function matches(rule: UserRule, subject: Subject): boolean {
   const pattern = new RegExp(rule.pattern, 'm');
   if (subject.command !== undefined) return pattern.test(subject.command);
   const { description: _, justification: __, ...asked } = subject.args ?? {};
-  return Object.values(asked).some((value) => pattern.test(typeof value === 'string' ? value : (JSON.stringify(value) ?? '')));
+  return Object.values(asked).some((value) =>
+    pattern.test(typeof value === 'string' ? value : (JSON.stringify(value) ?? '')),
+  );
 }

@@ -1,6 +1,14 @@
 import { excerpt } from '../text/clip.ts';
 import type { Opinion } from '../verdict.ts';
-import { type Action, actionOf, coversTool, matches, picksCalls, type Subject, type UserRule } from './feedforward.ts';
+import {
+  type Action,
+  actionOf,
+  coversTool,
+  matches,
+  picksCalls,
+  type Subject,
+  type UserRule,
+} from './feedforward.ts';
 import type { Rule } from './rule.ts';
 import * as say from './wording.ts';
 
@@ -27,7 +35,11 @@ const MAX_FINDINGS = 3;
 const URGENCY = { deny: 0, ask: 1, advise: 2 };
 
 /** The action of a built-in rule, after the user's settings. A rule that they replace is off. */
-export function builtInAction(rule: Pick<Rule, 'id' | 'final'>, userRules: UserRule[], subject: Subject): Action {
+export function builtInAction(
+  rule: Pick<Rule, 'id' | 'final'>,
+  userRules: UserRule[],
+  subject: Subject,
+): Action {
   const change = userRules.findLast(({ id }) => id === rule.id);
   if (change && picksCalls(change)) return 'off';
   if (change && (!change.tools || coversTool(change, subject))) return actionOf(change);
@@ -37,7 +49,12 @@ export function builtInAction(rule: Pick<Rule, 'id' | 'final'>, userRules: UserR
 /** A built-in rule's finding. `part` is the command at fault, and `loss` a sentence on what would go. */
 export function findingOf(rule: Rule, action: Finding['action'], part?: string, loss?: string): Finding {
   const subject = part === undefined ? 'The command' : `\`${excerpt(part)}\``;
-  return { rule: rule.id, action, text: `${subject} ${rule.reason}.${loss ? ` ${loss}` : ''}`, safer: rule.safer };
+  return {
+    rule: rule.id,
+    action,
+    text: `${subject} ${rule.reason}.${loss ? ` ${loss}` : ''}`,
+    safer: rule.safer,
+  };
 }
 
 /** The findings of the rules that the user wrote. Their network advice waits for a failure, as the built-in does. */
@@ -65,6 +82,7 @@ export function opinionOn({ findings = [], approval }: GuardFacts): Opinion | un
   const facts = objections.map(({ text }) => text).join(' ');
   if (action === 'deny') return { decision: 'deny', rule, reason: `${facts} ${safer}` };
   if (approval === undefined) return { decision: 'ask', rule, reason: `${facts} ${safer}` };
-  if (approval === 'approved') return { decision: 'allow', rule, reason: `${facts} ${say.APPROVAL.approved}` };
+  if (approval === 'approved')
+    return { decision: 'allow', rule, reason: `${facts} ${say.APPROVAL.approved}` };
   return { decision: 'deny', rule, reason: `${facts} ${say.APPROVAL[approval]} ${safer}` };
 }

@@ -22,7 +22,9 @@ interface Context {
 
 const adviceIn = (context: Context, event: SessionEvent) =>
   event.type === 'call.judged' && event.verdict.decision !== 'deny'
-    ? (event.call.findings ?? []).filter(({ action, rule }) => action === 'advise' && !context.advised.includes(rule))
+    ? (event.call.findings ?? []).filter(
+        ({ action, rule }) => action === 'advise' && !context.advised.includes(rule),
+      )
     : [];
 
 /** Stops calls that would lose something, and advises once when the network fails. */
@@ -33,24 +35,38 @@ export const guardMachine = setup({
       event.type === 'call.judged' && (opinionOn(event.call)?.decision ?? 'allow') !== 'allow',
     isAnotherCall: ({ context, event }) => event.type === 'call.judged' && event.call.id !== context.asking,
     hasAdvice: ({ context, event }) => adviceIn(context, event).length > 0,
-    usedNetwork: ({ context, event }) => event.type === 'call.finished' && usesNetwork(event, context.network),
+    usedNetwork: ({ context, event }) =>
+      event.type === 'call.finished' && usesNetwork(event, context.network),
     networkFailed: ({ event }) => event.type === 'call.finished' && networkError(event) !== undefined,
   },
   actions: {
-    rememberQuestion: assign(({ event }) => (event.type === 'approval.requested' ? { asking: event.callId } : {})),
+    rememberQuestion: assign(({ event }) =>
+      event.type === 'approval.requested' ? { asking: event.callId } : {},
+    ),
     count: assign(({ context, event }) =>
-      event.type === 'call.judged' ? { stopped: context.stopped + 1, lastRule: opinionOn(event.call)?.rule } : {},
+      event.type === 'call.judged'
+        ? { stopped: context.stopped + 1, lastRule: opinionOn(event.call)?.rule }
+        : {},
     ),
     advise: assign(({ context, event }) => {
       const advice = adviceIn(context, event);
       return {
         advised: [...context.advised, ...advice.map(({ rule }) => rule)],
-        notices: advice.reduce((all, { rule, text, safer }) => withNotice(all, rule, `${text} ${safer}`.trim()), context.notices),
+        notices: advice.reduce(
+          (all, { rule, text, safer }) => withNotice(all, rule, `${text} ${safer}`.trim()),
+          context.notices,
+        ),
       };
     }),
     adviseOnNetwork: assign(({ context, event }) => {
       const evidence = (event.type === 'call.finished' && networkError(event)) || '';
-      return { notices: withNotice(context.notices, 'network-unstable', say.networkAdvice(evidence, context.network?.action)) };
+      return {
+        notices: withNotice(
+          context.notices,
+          'network-unstable',
+          say.networkAdvice(evidence, context.network?.action),
+        ),
+      };
     }),
     forgetAdvice: assign({ advised: [] }),
     forgetNotices: assign({ notices: [] }),
@@ -70,7 +86,11 @@ export const guardMachine = setup({
       states: {
         watching: {},
         awaitingApproval: {
-          on: { 'call.judged': { guard: 'isAnotherCall' }, 'turn.ended': 'watching', 'session.resumed': 'watching' },
+          on: {
+            'call.judged': { guard: 'isAnotherCall' },
+            'turn.ended': 'watching',
+            'session.resumed': 'watching',
+          },
         },
         stoppedLastCall: {},
       },
@@ -89,9 +109,17 @@ export const guardMachine = setup({
       initial: 'steady',
       states: {
         steady: {
-          on: { 'call.finished': { guard: and(['usedNetwork', 'networkFailed']), target: 'unstable', actions: 'adviseOnNetwork' } },
+          on: {
+            'call.finished': {
+              guard: and(['usedNetwork', 'networkFailed']),
+              target: 'unstable',
+              actions: 'adviseOnNetwork',
+            },
+          },
         },
-        unstable: { on: { 'call.finished': { guard: and(['usedNetwork', not('networkFailed')]), target: 'steady' } } },
+        unstable: {
+          on: { 'call.finished': { guard: and(['usedNetwork', not('networkFailed')]), target: 'steady' } },
+        },
       },
     },
   },
@@ -103,7 +131,8 @@ export const guard: Concern<typeof guardMachine> = {
   machine: guardMachine,
   verdict: (_, call) => opinionOn(call),
   report({ value, context: { stopped, lastRule } }) {
-    const calls = stopped === 0 ? 'No call was stopped.' : `Calls stopped: ${stopped}, the last by ${lastRule}.`;
+    const calls =
+      stopped === 0 ? 'No call was stopped.' : `Calls stopped: ${stopped}, the last by ${lastRule}.`;
     const waiting = value.calls === 'awaitingApproval' ? " One awaits the user's approval." : '';
     return calls + waiting + (value.network === 'unstable' ? ' The network is failing.' : '');
   },

@@ -10,7 +10,9 @@ const NETWORK_ERROR =
 /** Whether the `network-unstable` advice is on, and is about this call. `change` is the user's rule of that id. */
 export function usesNetwork({ call }: EventOf<'call.finished'>, change?: UserRule): boolean {
   if (call.command === undefined || (change && actionOf(change) !== 'advise')) return false;
-  return change?.pattern === undefined ? USES_NETWORK.test(call.command) : matches(change, { tool: call.tool, command: call.command });
+  return change?.pattern === undefined
+    ? USES_NETWORK.test(call.command)
+    : matches(change, { tool: call.tool, command: call.command });
 }
 
 /** The words in which a call reported a network failure. A pipe can hide the exit code, so they are looked for anyway. */

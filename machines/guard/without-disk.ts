@@ -14,7 +14,9 @@ export function factsWithoutDisk(request: CallRequest, userRules: UserRule[]): G
   const { command, args } = resolveRequest(request);
   const subject = { tool: request.tool, command, args };
   const findings = userFindings(userRules, subject);
-  for (const step of command === undefined ? [] : hazardsOf(command, { cwd: '/workspace/project', env: {} })) {
+  for (const step of command === undefined
+    ? []
+    : hazardsOf(command, { cwd: '/workspace/project', env: {} })) {
     if (!('rule' in step) || step.stake) continue;
     const action = builtInAction(step.rule, userRules, subject);
     if (action !== 'off') findings.push(findingOf(step.rule, action, partOf(step)));

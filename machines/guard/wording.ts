@@ -7,24 +7,33 @@ export const APPROVAL = {
   approved: 'The user approved it.',
   rejected: 'The user was asked, and said no.',
   unanswered: 'The user was asked, and gave no answer, so it was not run.',
-  unavailable: 'That needs a person to approve it, and nobody can be asked in this session, so it was not run.',
+  unavailable:
+    'That needs a person to approve it, and nobody can be asked in this session, so it was not run.',
 };
 
 export const UNKNOWN_TARGET = 'What it names is known only when it runs, so name the paths.';
-export const ON_ANOTHER_MACHINE = 'It runs on another machine or in a container, where the guard cannot see what would be lost.';
+export const ON_ANOTHER_MACHINE =
+  'It runs on another machine or in a container, where the guard cannot see what would be lost.';
 
-export const onlyCopy = (files: string[]) => `This would lose the user's work, which is in no commit: ${listed(files)}.`;
+export const onlyCopy = (files: string[]) =>
+  `This would lose the user's work, which is in no commit: ${listed(files)}.`;
 export const outside = (paths: string[]) => `No checkpoint covers ${listed(paths)}, outside the workspace.`;
-export const history = (path: string) => `This would lose the repository ${listed([path])}, with its stashes and unpushed commits.`;
+export const history = (path: string) =>
+  `This would lose the repository ${listed([path])}, with its stashes and unpushed commits.`;
 export const sharedTemp = (path: string) => `${listed([path])} also holds other programs' files.`;
 export const protectedFile = (path: string) => `It reaches ${listed([path])}.`;
-export const stashed = (name: string, files: string[]) => `${name} holds the only copy of changes to ${listed(files)}.`;
-export const unmerged = (ref: string, count: number) => `${listed([ref])} has ${count} ${count === 1 ? 'commit' : 'commits'} that no other branch or tag has.`;
+export const stashed = (name: string, files: string[]) =>
+  `${name} holds the only copy of changes to ${listed(files)}.`;
+export const unmerged = (ref: string, count: number) =>
+  `${listed([ref])} has ${count} ${count === 1 ? 'commit' : 'commits'} that no other branch or tag has.`;
 export const pushed = (branch: string) => `Others may have pushed to ${listed([branch])}, or built on it.`;
-export const unchecked = (cause: string) => `The guard could not check what would be lost: ${excerpt(cause)}.`;
+export const unchecked = (cause: string) =>
+  `The guard could not check what would be lost: ${excerpt(cause)}.`;
 
 function listed(names: string[]): string {
-  const shown = names.slice(0, NAMED_FILES).map((name) => excerpt(/^[^\p{C}\s,]+$/u.test(name) ? name : JSON.stringify(name), 200));
+  const shown = names
+    .slice(0, NAMED_FILES)
+    .map((name) => excerpt(/^[^\p{C}\s,]+$/u.test(name) ? name : JSON.stringify(name), 200));
   return shown.join(', ') + (names.length > NAMED_FILES ? ' and more' : '');
 }
 

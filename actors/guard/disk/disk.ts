@@ -26,7 +26,10 @@ export class Disk {
   repositoryOf(folder: string): Repository | undefined {
     if (!this.#repositories.has(folder)) {
       const root = repositoryRoot(folder);
-      this.#repositories.set(folder, root === folder ? new Repository(root) : root ? this.repositoryOf(root) : undefined);
+      this.#repositories.set(
+        folder,
+        root === folder ? new Repository(root) : root ? this.repositoryOf(root) : undefined,
+      );
     }
     return this.#repositories.get(folder);
   }
@@ -40,7 +43,11 @@ export class Disk {
       else {
         const matches = globMatcher(segment);
         const showsDots = segment[0] === '.' || segment[0] === UNKNOWN;
-        paths = paths.flatMap((path) => this.lister.list(path).flatMap((it) => ((showsDots || it.name[0] !== '.') && matches(it.name) ? it.path : [])));
+        paths = paths.flatMap((path) =>
+          this.lister
+            .list(path)
+            .flatMap((it) => ((showsDots || it.name[0] !== '.') && matches(it.name) ? it.path : [])),
+        );
       }
     }
     return pattern.endsWith('/') ? paths.filter(isFolder).map(realPath) : paths.filter(entryOf).map(locate);
@@ -62,16 +69,26 @@ export class Disk {
   /** The files of a repository that a selection's pathspecs and changes pick. The pathspecs hold no listing. */
   async select(repository: Repository, { pathspecs, changes }: Selection): Promise<ChangedFile[]> {
     const specs = pathspecs.map((spec) => (isLiteral(markGlobs(spec)) ? locate(spec) : spec));
-    const matchers = specs.map((spec) => (isLiteral(markGlobs(spec)) ? undefined : globMatcher(markGlobs(locate(spec)))));
+    const matchers = specs.map((spec) =>
+      isLiteral(markGlobs(spec)) ? undefined : globMatcher(markGlobs(locate(spec))),
+    );
     const present = specs.filter((spec, index) => matchers[index] || entryOf(spec));
     if (specs.length > 0 && present.length === 0 && !changes.includes('staged')) return [];
     const isPicked = (path: string) =>
-      specs.length === 0 || specs.some((spec, index) => isInside(path, spec) || matchers[index]?.(path) || (matchers[index] && globMatcher(markGlobs(`${spec}/*`))(path)));
+      specs.length === 0 ||
+      specs.some(
+        (spec, index) =>
+          isInside(path, spec) ||
+          matchers[index]?.(path) ||
+          (matchers[index] && globMatcher(markGlobs(`${spec}/*`))(path)),
+      );
     const walks = changes.includes('untracked') || changes.includes('ignored');
     const paths = walks ? this.filesIn(repository.root) : await repository.tracked();
     const compare = await repository.comparer();
     return paths.filter(isPicked).flatMap((path) => {
-      const found = this.#owns(repository, path) ? compare(path).filter((change) => changes.includes(change)) : [];
+      const found = this.#owns(repository, path)
+        ? compare(path).filter((change) => changes.includes(change))
+        : [];
       return found.length > 0 ? { path, changes: found } : [];
     });
   }
@@ -79,13 +96,21 @@ export class Disk {
   /** A path relative to its repository or the project, by which its name is judged. */
   outputFolderOf(path: string, repository: Repository | undefined): string | undefined {
     const { project } = this.surroundings;
-    const root = isInside(path, project) && !isInside(repository?.root ?? '', project) ? project : (repository?.root ?? project);
-    const folder = outputFolder(path.slice(root.length + 1), (inner) => repository?.ignores(`${root}/${inner}`) ?? false);
+    const root =
+      isInside(path, project) && !isInside(repository?.root ?? '', project)
+        ? project
+        : (repository?.root ?? project);
+    const folder = outputFolder(
+      path.slice(root.length + 1),
+      (inner) => repository?.ignores(`${root}/${inner}`) ?? false,
+    );
     return folder && `${root}/${folder}`;
   }
 
   #owns(repository: Repository, path: string): boolean {
-    return !path.endsWith('/.git') && this.repositoryOf(path.slice(0, path.lastIndexOf('/')) || '/') === repository;
+    return (
+      !path.endsWith('/.git') && this.repositoryOf(path.slice(0, path.lastIndexOf('/')) || '/') === repository
+    );
   }
 
   #isIgnoredOutput(folder: string): boolean {
@@ -97,7 +122,9 @@ export class Disk {
   }
 
   #foldersIn(path: string): string[] {
-    const inner = this.lister.list(path).filter(({ name, isFolder }) => isFolder && name[0] !== '.' && !isRegenerated(name));
+    const inner = this.lister
+      .list(path)
+      .filter(({ name, isFolder }) => isFolder && name[0] !== '.' && !isRegenerated(name));
     return [path, ...inner.flatMap((entry) => this.#foldersIn(entry.path))];
   }
 }

@@ -4,12 +4,14 @@ import { looksBuilt, REGENERATED } from '../../workspace/ignored.ts';
 const TOOL_FOLDER =
   /^(venv|\.eggs|bower_components|_build|_site|cmake-build-\w+|CMakeFiles|DerivedData|Pods|storybook-static|playwright-report|test-results|\.(output|vite|angular|docusaurus|expo|dart_tool|terraform|serverless|ipynb_checkpoints|sass-cache|astro|nx|build|vitest|jest-cache)|\.?te?mp)$/;
 /** These are output only where the repository says so, by ignoring them. */
-const OUTPUT_IF_IGNORED = /^(bin|obj|lib|vendor|deps|env|gen|generated|public|site|logs?|cache|dist|build|out|target|coverage)$/;
+const OUTPUT_IF_IGNORED =
+  /^(bin|obj|lib|vendor|deps|env|gen|generated|public|site|logs?|cache|dist|build|out|target|coverage)$/;
 const TOOL_FILE =
   /(\.(py[cod]|obj|swp|swo|tmp|temp|pid|orig|rej|prof|cpuprofile|gcda|gcno|whl|js\.map)|~|(^|\/)(a\.out|nohup\.out|core|Thumbs\.db|CMakeCache\.txt|coverage\.xml|junit\.xml|\.coverage\.[^/]+|package-lock\.json|pnpm-lock\.yaml|(yarn|poetry|uv|bun|Cargo|Gemfile|composer|Pipfile)\.lock))$/;
 const HOME_CACHE =
   /^\/(\.cache|\.npm|\.pnpm-store|\.node-gyp|\.ccache|\.yarn\/(berry\/)?cache|\.bun\/install\/cache|\.cargo\/(registry|git)|\.gradle\/(caches|daemon)|\.m2\/repository|\.ivy2\/cache|\.nuget\/packages|\.(composer|conda)\/(cache|pkgs)|go\/pkg\/mod|\.local\/share\/pnpm\/store|Library\/(Caches|Developer\/Xcode\/DerivedData))(\/|$)/;
-const SYSTEM_CACHE = /^\/var\/(cache\/.|lib\/apt\/lists(\/|$)|lib\/(dpkg|apt)\/lock)|^\/(var\/)?run\/.*\.(pid|lock|sock)$/;
+const SYSTEM_CACHE =
+  /^\/var\/(cache\/.|lib\/apt\/lists(\/|$)|lib\/(dpkg|apt)\/lock)|^\/(var\/)?run\/.*\.(pid|lock|sock)$/;
 
 /** Whether a folder of this name can always be filled again. */
 export function isRegenerated(name: string): boolean {
@@ -36,5 +38,8 @@ export function isByProduct(name: string): boolean {
 export function isCache(path: string, home: string): boolean {
   const inHome = path.startsWith(home) ? path.slice(home.length) : path.replace(/^\/(root|home\/[^/]+)/, '');
   if ((inHome !== path && HOME_CACHE.test(inHome)) || SYSTEM_CACHE.test(path)) return true;
-  return path.split('/').some((name) => name !== '.gradle' && REGENERATED.has(name)) || /\.(pyc|DS_Store)$/.test(path);
+  return (
+    path.split('/').some((name) => name !== '.gradle' && REGENERATED.has(name)) ||
+    /\.(pyc|DS_Store)$/.test(path)
+  );
 }

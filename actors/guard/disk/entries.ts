@@ -11,12 +11,18 @@ export class Lister {
 
   /** What a folder holds. One that is absent or unreadable holds nothing that a command could reach. */
   list(folder: string): { name: string; path: string; isFolder: boolean; isLink: boolean }[] {
-    const entries = orNothing(() => readdirSync(onDisk(folder), { withFileTypes: true, encoding: 'buffer' })) ?? [];
+    const entries =
+      orNothing(() => readdirSync(onDisk(folder), { withFileTypes: true, encoding: 'buffer' })) ?? [];
     this.#seen += entries.length + 1;
     if (this.#seen > MAX_ENTRIES) throw new Error(`it reaches more than ${MAX_ENTRIES} files`);
     return (entries as unknown as Dirent[]).map((entry) => {
       const name = decodePath(entry.name as unknown as Buffer);
-      return { name, path: `${folder === '/' ? '' : folder}/${name}`, isFolder: entry.isDirectory(), isLink: entry.isSymbolicLink() };
+      return {
+        name,
+        path: `${folder === '/' ? '' : folder}/${name}`,
+        isFolder: entry.isDirectory(),
+        isLink: entry.isSymbolicLink(),
+      };
     });
   }
 }

@@ -18,7 +18,8 @@ interface Visit {
 /** A test that is not understood gives `undefined`: it may hold, and it may not. */
 type Test = (visit: Visit) => boolean | undefined;
 
-const TAKES_VALUE = /^-(i?(name|path|wholename|regex|lname)|x?type|[acm](time|min)|size|perm|user|group|[ug]id|links|inum|[ac]?newer\w*|samefile|regextype|printf|fstype|(max|min)depth)$/;
+const TAKES_VALUE =
+  /^-(i?(name|path|wholename|regex|lname)|x?type|[acm](time|min)|size|perm|user|group|[ug]id|links|inum|[ac]?newer\w*|samefile|regextype|printf|fstype|(max|min)depth)$/;
 const ALWAYS = /^-(true|depth|xdev|mount|daystart|follow|regextype|print[0f]?|ls|delete|(max|min)depth)$/;
 const UNITS: Record<string, number> = { c: 1, k: 1024, M: 1024 ** 2, G: 1024 ** 3 };
 
@@ -53,9 +54,11 @@ export class FindExpression {
       if (level >= this.#depth.min) this.#test(entry);
       if (entry.selected) selected.push(entry.path);
       if (!entry.isFolder || entry.pruned || level >= this.#depth.max) return;
-      for (const child of lister.list(entry.path)) visit({ ...child, shown: `${entry.shown.replace(/\/$/, '')}/${child.name}` }, level + 1);
+      for (const child of lister.list(entry.path))
+        visit({ ...child, shown: `${entry.shown.replace(/\/$/, '')}/${child.name}` }, level + 1);
     };
-    if (stat && depth <= this.#depth.max) visit({ path, shown, isFolder: stat.isDirectory(), isLink: stat.isSymbolicLink() }, depth);
+    if (stat && depth <= this.#depth.max)
+      visit({ path, shown, isFolder: stat.isDirectory(), isLink: stat.isSymbolicLink() }, depth);
     return selected;
   }
 
@@ -87,7 +90,8 @@ export class FindExpression {
     }
     if (/^-(exec|ok)/.test(word)) this.#at = findActionEnd(this.#words, this.#at - 1) + 1;
     const value = TAKES_VALUE.test(word) ? (this.#words[this.#at++] ?? '') : '';
-    if (word === '-maxdepth' || word === '-mindepth') this.#depth[word === '-maxdepth' ? 'max' : 'min'] = Number(value);
+    if (word === '-maxdepth' || word === '-mindepth')
+      this.#depth[word === '-maxdepth' ? 'max' : 'min'] = Number(value);
     if (word === '-name' || word === '-iname') this.names.push(value);
     if (this.#action.test(word)) return (visit) => (visit.selected = true);
     if (word === '-prune') return (visit) => (visit.pruned = true);
@@ -114,7 +118,8 @@ function primary(word: string, value: string): Test {
   if (/^-i?(name|path|wholename)$/.test(word)) {
     const fold = (text: string) => (word[1] === 'i' ? text.toLowerCase() : text);
     const matches = globMatcher(markGlobs(fold(value)));
-    return ({ shown }) => matches(fold(word.endsWith('path') || word.endsWith('wholename') ? shown : baseName(shown)));
+    return ({ shown }) =>
+      matches(fold(word.endsWith('path') || word.endsWith('wholename') ? shown : baseName(shown)));
   }
   if (word === '-type') return ({ isFolder, isLink }) => value.includes(isFolder ? 'd' : isLink ? 'l' : 'f');
   // What is empty holds nothing to lose.

@@ -59,7 +59,9 @@ export class Repository {
   /** A folder's path ends in a slash. */
   ignores(path: string): boolean {
     const relative = this.relative(path);
-    return [...ancestors(relative).map((folder) => `${folder}/`), relative].some((each) => this.#ignoreRules.ignores(each));
+    return [...ancestors(relative).map((folder) => `${folder}/`), relative].some((each) =>
+      this.#ignoreRules.ignores(each),
+    );
   }
 
   relative(path: string): string {
@@ -73,7 +75,10 @@ export class Repository {
 
   async tracksFilesIn(folder: string): Promise<boolean> {
     const { entries } = await this.#index();
-    const folders = await this.remember('folders', async () => new Set([...entries.keys()].flatMap(ancestors)));
+    const folders = await this.remember(
+      'folders',
+      async () => new Set([...entries.keys()].flatMap(ancestors)),
+    );
     return folders.has(this.relative(folder));
   }
 
@@ -85,7 +90,10 @@ export class Repository {
       const entry = entries.get(relative);
       if (!entry) return [this.ignores(path) ? 'ignored' : 'untracked'];
       const stat = entryOf(path);
-      const untouched = stat?.size === entry.size && Math.abs(stat.mtimeMs - entry.modifiedAt) < 0.01 && entry.modifiedAt < writtenAt;
+      const untouched =
+        stat?.size === entry.size &&
+        Math.abs(stat.mtimeMs - entry.modifiedAt) < 0.01 &&
+        entry.modifiedAt < writtenAt;
       const changes: Change[] = !stat || untouched || holdsBlob(path, stat, entry.id) ? [] : ['modified'];
       return staged.has(relative) ? [...changes, 'staged'] : changes;
     };
@@ -109,8 +117,15 @@ export class Repository {
   #recall(): Map<string, Promise<unknown>> {
     const common = resolve(this.#gitDir, textOf(`${this.#gitDir}/commondir`).trim());
     const shared = [`refs/heads/${this.branch}`, 'packed-refs', 'logs/refs/stash', 'reftable/tables.list'];
-    const files = [`${this.#gitDir}/index`, `${this.#gitDir}/HEAD`, ...shared.map((name) => `${common}/${name}`)];
-    const signature = files.map(entryOf).map((stat) => stat && `${stat.ino} ${stat.size} ${stat.ctimeMs}`).join();
+    const files = [
+      `${this.#gitDir}/index`,
+      `${this.#gitDir}/HEAD`,
+      ...shared.map((name) => `${common}/${name}`),
+    ];
+    const signature = files
+      .map(entryOf)
+      .map((stat) => stat && `${stat.ino} ${stat.size} ${stat.ctimeMs}`)
+      .join();
     const known = remembered.get(this.root);
     if (known?.signature === signature) return known.answers;
     if (remembered.size >= MAX_REMEMBERED) remembered.clear();
@@ -125,7 +140,10 @@ export class Repository {
       const [listing, differing] = await Promise.all([
         this.run('ls-files', '--stage', '--debug', '-z'),
         // Before the first commit there is no HEAD, and all that is tracked is staged.
-        this.run('diff-index', '--cached', '--name-only', '-z', 'HEAD', '--').then(splitFields, () => undefined),
+        this.run('diff-index', '--cached', '--name-only', '-z', 'HEAD', '--').then(
+          splitFields,
+          () => undefined,
+        ),
       ]);
       const entries = parseIndex(listing);
       return { entries, staged: new Set(differing ?? entries.keys()), writtenAt };
@@ -138,7 +156,10 @@ export function holdsBlob(path: string, stat: Stats, id: string): boolean {
   const content = stat.size <= MAX_HASHED_BYTES && !stat.isDirectory() && readContent(path, stat.mode);
   if (!Buffer.isBuffer(content)) return false;
   if (objectId('blob', content) === id) return true;
-  return content.includes('\r\n') && objectId('blob', Buffer.from(content.toString('latin1').replaceAll('\r\n', '\n'), 'latin1')) === id;
+  return (
+    content.includes('\r\n') &&
+    objectId('blob', Buffer.from(content.toString('latin1').replaceAll('\r\n', '\n'), 'latin1')) === id
+  );
 }
 
 /** Each entry ends in a NUL, and its times follow, at the start of the next field. */
@@ -148,8 +169,13 @@ function parseIndex(listing: Buffer): Map<string, IndexEntry> {
   for (const [index, field] of fields.entries()) {
     const [, mode, id, path] = /^(\d{6}) (\w+) \d\t([\s\S]+)/m.exec(field) ?? [];
     if (!id || !path || mode === SUBMODULE) continue;
-    const [, seconds, nanoseconds, size] = /mtime: (\d+):(\d+)[\s\S]*?size: (\d+)/.exec(fields[index + 1] ?? '') ?? [];
-    entries.set(path, { id, size: Number(size), modifiedAt: Number(seconds) * 1000 + Number(nanoseconds) / 1e6 });
+    const [, seconds, nanoseconds, size] =
+      /mtime: (\d+):(\d+)[\s\S]*?size: (\d+)/.exec(fields[index + 1] ?? '') ?? [];
+    entries.set(path, {
+      id,
+      size: Number(size),
+      modifiedAt: Number(seconds) * 1000 + Number(nanoseconds) / 1e6,
+    });
   }
   return entries;
 }

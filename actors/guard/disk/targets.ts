@@ -2,7 +2,15 @@ import { readFileSync } from 'node:fs';
 import { readGit, selectionOf } from '../../../machines/guard/rules/git-command.ts';
 import type { Change } from '../../../machines/guard/stakes.ts';
 import { Options } from '../../../machines/shell/options.ts';
-import { baseName, GLOB, isLiteral, type Listing, plainText, readListing, resolvePath } from '../../../machines/shell/run/paths.ts';
+import {
+  baseName,
+  GLOB,
+  isLiteral,
+  type Listing,
+  plainText,
+  readListing,
+  resolvePath,
+} from '../../../machines/shell/run/paths.ts';
 import { UNKNOWN } from '../../../machines/shell/words.ts';
 import type { Disk } from './disk.ts';
 import { entryOf, isFolder, locate, orNothing, realPath } from './entries.ts';
@@ -22,7 +30,11 @@ export async function targetsOf(word: string, disk: Disk): Promise<string[] | un
     const paths = await listedPaths(listed.listing, disk);
     if (!paths) return undefined;
     const kept = paths.filter((path) => passesFilters(path, listed.listing));
-    return listed.suffix === '' ? kept : (await Promise.all(kept.map((path) => targetsOf(resolvePath('/', path + listed.suffix), disk)))).flatMap((each) => each ?? []);
+    return listed.suffix === ''
+      ? kept
+      : (
+          await Promise.all(kept.map((path) => targetsOf(resolvePath('/', path + listed.suffix), disk)))
+        ).flatMap((each) => each ?? []);
   }
   if (word[0] !== '/') return undefined;
   if (isLiteral(word)) return [locate(word)];
@@ -38,19 +50,37 @@ async function listedPaths(listing: Listing, disk: Disk): Promise<string[] | und
   if (program === 'find') return foundPaths(new FindExpression(args), cwd, disk);
   const options = new Options(args, program === 'ls' ? '-I' : '-e -t -d -E -g --type --extension');
   if (program === 'ls') {
-    const words = (options.operands.length > 0 ? options.operands : ['.']).map((word) => resolvePath(cwd, word));
-    const inside = (word: string) => (options.has('-a', '-A') ? [`${word}/${GLOB}*`, `${word}/.${GLOB}*`] : [`${word}/${GLOB}*`]);
-    return allTargets(words.flatMap((word) => (isFolder(word) && !options.has('-d') ? inside(word) : word)), disk);
+    const words = (options.operands.length > 0 ? options.operands : ['.']).map((word) =>
+      resolvePath(cwd, word),
+    );
+    const inside = (word: string) =>
+      options.has('-a', '-A') ? [`${word}/${GLOB}*`, `${word}/.${GLOB}*`] : [`${word}/${GLOB}*`];
+    return allTargets(
+      words.flatMap((word) => (isFolder(word) && !options.has('-d') ? inside(word) : word)),
+      disk,
+    );
   }
-  const [pattern = '', ...roots] = program !== 'fd' && options.has('-e', '--files') ? [options.value('-e'), ...options.operands] : options.operands;
+  const [pattern = '', ...roots] =
+    program !== 'fd' && options.has('-e', '--files')
+      ? [options.value('-e'), ...options.operands]
+      : options.operands;
   if (program === 'fd') {
     const extension = options.value('-e', '--extension');
     const name = `*${/^[\w-]*$/.test(pattern) ? pattern : ''}*${extension ? `.${extension}` : ''}`;
     return foundPaths(new FindExpression([...roots, '-mindepth', '1', '-name', name]), cwd, disk);
   }
-  const files = await foundPaths(new FindExpression([...roots, '-name', '.git', '-prune', '-o', '-type', 'f', '-print']), cwd, disk);
+  const files = await foundPaths(
+    new FindExpression([...roots, '-name', '.git', '-prune', '-o', '-type', 'f', '-print']),
+    cwd,
+    disk,
+  );
   const searches = /^[\w -]+$/.test(pattern) && !options.has('-i', '-v', '-L');
-  return files?.filter((path) => !searches || !((entryOf(path)?.size ?? Number.NaN) < MAX_SEARCHED_BYTES) || orNothing(() => readFileSync(path).includes(pattern)));
+  return files?.filter(
+    (path) =>
+      !searches ||
+      !((entryOf(path)?.size ?? Number.NaN) < MAX_SEARCHED_BYTES) ||
+      orNothing(() => readFileSync(path).includes(pattern)),
+  );
 }
 
 async function foundPaths(find: FindExpression, cwd: string, disk: Disk): Promise<string[] | undefined> {
@@ -69,7 +99,9 @@ async function foundPaths(find: FindExpression, cwd: string, disk: Disk): Promis
       const isTemp = surroundings.zoneOf(`${root}/file`) === 'temp';
       paths.push(isTemp ? [] : named.length > 0 ? named : [`${root}/*`]);
       for (const precious of isTemp ? surroundings.preciousWithin(root) : []) {
-        paths.push(find.select(precious, precious, lister, precious.slice(root.length).split('/').length - 1));
+        paths.push(
+          find.select(precious, precious, lister, precious.slice(root.length).split('/').length - 1),
+        );
       }
     }
   }
@@ -89,7 +121,10 @@ async function gitPaths(listing: Listing, disk: Disk): Promise<string[] | undefi
     if (options.has('-i', '--ignored') || !options.has('--exclude-standard')) changes.push('ignored');
   }
   if (options.has('-d', '--deleted') && changes.length === 0) return [];
-  const named = command === 'ls-files' ? options.operands : options.operands.slice(options.beforeDashes ?? options.operands.length);
+  const named =
+    command === 'ls-files'
+      ? options.operands
+      : options.operands.slice(options.beforeDashes ?? options.operands.length);
   // Clean files may go, so of all the tracked ones only those with changes matter.
   const selection = selectionOf(cwd, named, changes.length > 0 ? changes : ['modified', 'staged']);
   return (await disk.select(repository, selection)).map(({ path }) => path);

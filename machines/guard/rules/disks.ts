@@ -14,7 +14,11 @@ const isDevice = (path: string) => DEVICE.test(plainText(path)) && !NOT_A_DISK.t
 const namesDevice = ({ args }: Invocation) => args.some((arg) => arg[0] === UNKNOWN || isDevice(arg));
 
 const ERASING: Rule = { id: 'disk-erase', reason: 'erases a disk or a partition', safer: ASK_THE_USER };
-const PARTITIONING: Rule = { id: 'disk-partition', reason: 'rewrites a partition table', safer: ASK_THE_USER };
+const PARTITIONING: Rule = {
+  id: 'disk-partition',
+  reason: 'rewrites a partition table',
+  safer: ASK_THE_USER,
+};
 const VOLUME: Rule = {
   id: 'volume-destroy',
   reason: 'destroys a storage volume or its snapshots',

@@ -1,6 +1,6 @@
 import { Options } from '../../shell/options.ts';
-import { type Invocation, pathOf } from '../../shell/run/invocation.ts';
 import { markGlobs } from '../../shell/run/glob.ts';
+import { type Invocation, pathOf } from '../../shell/run/invocation.ts';
 import { baseName, GLOB, readListing } from '../../shell/run/paths.ts';
 import { isSink } from '../../shell/words.ts';
 import type { CommandRule, Rule } from '../rule.ts';

@@ -2,13 +2,14 @@ import { quote } from '../canonical.ts';
 import { Options } from '../options.ts';
 import { UNKNOWN } from '../words.ts';
 import type { Delegate } from './delegates.ts';
-import type { Invocation } from './invocation.ts';
 import { InlineProgram } from './inline-program.ts';
+import type { Invocation } from './invocation.ts';
 import { GLOB } from './paths.ts';
 
 const INTERPRETER = /^(python[\d.]*|node|nodejs|bun|deno|tsx|ruby|perl|php)$/;
 /** Most programs fail this test, and are read no further. */
-const HINT = /rm|remove|unlink|system|exec|spawn|popen|subprocess|open|write|appendFile|truncate|query|flush|drop/i;
+const HINT =
+  /rm|remove|unlink|system|exec|spawn|popen|subprocess|open|write|appendFile|truncate|query|flush|drop/i;
 const MAX_CALLS = 500;
 
 const REMOVES_TREE =
@@ -51,7 +52,8 @@ export function inlineCode(
       return paths().map((path) => ({ command: ['rm', '--', path] }));
     if (WRITES.test(name) || (name === 'open' && /^[wa]/.test(program.values(args[1])[0] ?? ''))) {
       // Writing back a file that the program has read is an edit.
-      const appends = name.startsWith('append') || (name === 'open' && program.values(args[1])[0]?.[0] === 'a');
+      const appends =
+        name.startsWith('append') || (name === 'open' && program.values(args[1])[0]?.[0] === 'a');
       const literal = paths().filter((path) => !path.includes(GLOB) && !path.includes(UNKNOWN));
       return literal.map((path) => ({
         command: `inline-code ${appends || reads.includes(path) ? '>>' : '>'} ${quote(path)}`,

@@ -1,0 +1,75 @@
+import { createInterface } from 'node:readline';
+import type { Command } from 'commander';
+import { stateDirOf } from '../../../actors/journal/open-store.ts';
+import { opinionOn } from '../../../machines/guard/findings.ts';
+import { quote } from '../../../machines/shell/canonical.ts';
+import { excerpt } from '../../../machines/text/clip.ts';
+import { printable } from '../../terminal.ts';
+import { EXIT_BAD_INPUT, EXIT_CHECK_FAILED, report, reporting } from '../output.ts';
+
+type Judge = Awaited<ReturnType<typeof judgeFor>>;
+
+export function guardCommand(program: Command): void {
+  const command = reporting(
+    program,
+    'guard [command...]',
+    'judge a shell command as run from this folder, without running it',
+  )
+    .option('--jsonl', 'judge each {"command"} line of stdin, and print a line for each')
+    .allowUnknownOption();
+  command.action(async (words: string[], { jsonl }: { jsonl?: boolean }) => {
+    if (words[0]?.startsWith('-')) throw new Error(`guard has no option ${words[0]}.`);
+    if (Boolean(jsonl) === words.length > 0)
+      throw new Error('Give guard either a command, or --jsonl and lines on stdin.');
+    const judge = await judgeFor(command);
+    if (jsonl) return judgeLines(judge);
+    const answer = await judge(words.length === 1 ? words.join('') : words.map(quote).join(' '));
+    report(command, answer, () =>
+      answer.rule ? `${answer.decision} (${answer.rule}): ${answer.reason}` : answer.decision,
+    );
+    if (answer.decision !== 'allow') process.exitCode = EXIT_CHECK_FAILED;
+  });
+}
+
+async function judgeFor(cli: Command) {
+  const { examineCall } = await import('../../../actors/guard/examine.ts');
+  const scene = {
+    workspace: process.cwd(),
+    stateDir: stateDirOf(cli.optsWithGlobals<{ stateDir?: string }>()),
+  };
+  return async (command: string) => {
+    const opinion = opinionOn(await examineCall({ id: 'guard', tool: 'bash', args: { command } }, [], scene));
+    return {
+      command,
+      decision: opinion?.decision ?? 'allow',
+      rule: opinion?.rule ?? null,
+      reason: opinion?.reason ?? 'No rule objects.',
+    };
+  };
+}
+
+/** A bad line is named on stderr, and the others are still judged. */
+async function judgeLines(judge: Judge): Promise<void> {
+  let number = 0;
+  for await (const line of createInterface({ input: process.stdin, crlfDelay: Number.POSITIVE_INFINITY })) {
+    number++;
+    if (line.trim() === '') continue;
+    const command = commandIn(line.trim());
+    if (command !== undefined) process.stdout.write(`${JSON.stringify(await judge(command))}\n`);
+    else {
+      console.error(
+        `steersman: line ${number}: expected {"command": "…"}, but got ${printable(excerpt(line, 60))}`,
+      );
+      process.exitCode = EXIT_BAD_INPUT;
+    }
+  }
+}
+
+function commandIn(line: string): string | undefined {
+  try {
+    const { command } = JSON.parse(line);
+    return typeof command === 'string' ? command : undefined;
+  } catch {
+    return undefined;
+  }
+}
