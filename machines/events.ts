@@ -4,6 +4,7 @@ import type { Notice } from './concern.ts';
 import type { FalsificationEvent, FalsificationRequest } from './falsification/events.ts';
 import type { GateFinished, GateRequest } from './gates/gate.ts';
 import type { GearEvent } from './gear/events.ts';
+import type { GuardEvent } from './guard/events.ts';
 import type { Settings } from './settings/settings.ts';
 import type { Verdict } from './verdict.ts';
 import type { WorkspaceEvent } from './workspace/events.ts';
@@ -36,7 +37,8 @@ type LifecycleEvent =
   | { type: 'fault.occurred'; message: string };
 
 /** An event before the runtime stamps it. */
-export type EventBody = LifecycleEvent | GateFinished | FalsificationEvent | GearEvent | WorkspaceEvent;
+export type EventBody =
+  LifecycleEvent | GateFinished | FalsificationEvent | GearEvent | GuardEvent | WorkspaceEvent;
 
 /** An event as it is journalled. `at` is in milliseconds since 1970, and is the machines' only clock. */
 export type SessionEvent = EventBody & {

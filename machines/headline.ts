@@ -16,6 +16,8 @@ export function headline(event: SessionEvent): string {
       return `${describeCall(event.call)} → ${describeVerdict(event.verdict)}`;
     case 'call.finished':
       return `${describeCall(event.call)} → ${describeOutcome(event.outcome)}`;
+    case 'approval.requested':
+      return excerpt(event.reason, 400);
     case 'stop.judged':
       return describeVerdict(event.verdict);
     case 'notices.delivered':

@@ -19,6 +19,7 @@ export const experimentRunner: Runner<ExperimentRequest> = {
       session,
       { id: request.id, tool: 'bash', args: { command } },
       { experiment: true },
+      signal,
     );
     if (verdict.decision !== 'allow')
       return experimentResult(session, request, { output: verdict.reason, isError: true });

@@ -2,6 +2,7 @@ import { type CallRequest, describeCall, type ToolCall } from '../../machines/ca
 import { type CallResult, describeResult } from '../../machines/calls/outcome.ts';
 import type { Verdict } from '../../machines/verdict.ts';
 import { observeAfterCall, observeBeforeCall } from '../effects/agent-runs.ts';
+import { guardCall } from '../guard/in-session.ts';
 import { judgeCall, ruling } from '../supervisor/verdicts.ts';
 import { isOwnTool } from '../tools/tools.ts';
 import { noteAfterCall, noteBeforeCall } from '../workspace/observe.ts';
@@ -12,8 +13,10 @@ export async function admitCall(
   session: Session,
   request: CallRequest,
   extra?: Partial<ToolCall>,
+  signal?: AbortSignal,
 ): Promise<Verdict> {
-  const call = session.recorder.masker.mask({ ...describe(session, request), ...extra });
+  const described = session.recorder.masker.mask({ ...describe(session, request), ...extra });
+  const call = await guardCall(session, request, described, signal);
   const verdict = await judge(session, call);
   if (verdict.decision === 'deny') return verdict;
   for (const [supervising, seen] of lineage(session, call)) await observeBeforeCall(supervising, seen);

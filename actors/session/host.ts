@@ -1,4 +1,6 @@
+import type { ToolCall } from '../../machines/calls/call.ts';
 import type { CallResult } from '../../machines/calls/outcome.ts';
+import type { Approval } from '../../machines/guard/findings.ts';
 
 /** What an agent host can do for one session. Everything but its name is optional. */
 export interface Host {
@@ -14,6 +16,10 @@ export interface Host {
     options: string[];
     signal: AbortSignal;
   }): Promise<string | undefined>;
+  /** Asks the user whether a call that the guard stopped may run. Without it or `asksUser`, the call is refused. */
+  approve?(request: { call: ToolCall; reason: string; signal?: AbortSignal }): Promise<Approval>;
+  /** The host takes the verdict `ask`, and puts it to the user itself. */
+  asksUser?: boolean;
   /** The names of the tools that this agent has now. */
   listTools?(): string[];
   /** Shows the user a line, outside the conversation. It must not throw. */

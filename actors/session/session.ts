@@ -75,8 +75,8 @@ export class Session {
   }
 
   /** Before a tool runs. On `deny` it must not run, and the model gets the reason. */
-  async beforeCall(request: CallRequest): Promise<Verdict> {
-    return (await this.safely(() => admitCall(this, request))) ?? unjudged(this, request);
+  async beforeCall(request: CallRequest, signal?: AbortSignal): Promise<Verdict> {
+    return (await this.safely(() => admitCall(this, request, {}, signal))) ?? unjudged(this, request);
   }
 
   /** After a tool that was let through has run. */

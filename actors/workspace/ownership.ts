@@ -13,3 +13,10 @@ export async function ownWork(session: Session, paths: string[]): Promise<Set<st
   if (paths.length === 0 || !history.hasBegun) return new Set();
   return ownFiles(history, paths).catch(() => new Set());
 }
+
+/** Whether each of these blobs, such as a stash holds, was once that path's content and then the agent's own work. */
+export async function ownBlobs(session: Session, blobs: { path: string; id: string }[]): Promise<boolean> {
+  const ids = new Map(blobs.map(({ path, id }) => [path, id]));
+  const own = await ownFiles(historyOf(session), [...ids.keys()], ids).catch(() => new Set());
+  return own.size === ids.size;
+}

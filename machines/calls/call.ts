@@ -1,3 +1,4 @@
+import type { GuardFacts } from '../guard/findings.ts';
 import { type CommandFacts, commandFacts } from '../shell/facts.ts';
 import { capture } from '../text/capture.ts';
 import { digest } from '../text/digest.ts';
@@ -16,7 +17,7 @@ export interface CallRequest {
 }
 
 /** A tool call as the machines and the journal know it. Its texts are capped. */
-export interface ToolCall {
+export interface ToolCall extends GuardFacts {
   id: string;
   tool: string;
   kind: CallKind;

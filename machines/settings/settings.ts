@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { gateSchema } from '../gates/gate.ts';
+import { feedforwardSchema } from '../guard/feedforward.ts';
 import { parseInput } from './parse.ts';
 
 const count = (fallback: number, least = 1) => z._default(z.int().check(z.gte(least)), fallback);
@@ -16,6 +17,7 @@ const fields = z.strictObject({
   falsificationToolName: z._default(z.string().check(z.regex(/^[a-zA-Z][\w-]{0,63}$/)), 'falsification'),
   gateTimeoutMs: count(120_000),
   outputCapChars: count(2000, 100),
+  feedforward: feedforwardSchema,
   stability: z.prefault(z.strictObject({ maxToolCallsPerTurn: count(5) }), {}),
   control: z.prefault(
     z.strictObject({

@@ -3,6 +3,7 @@ import manifest from '../../package.json' with { type: 'json' };
 import { printable } from '../terminal.ts';
 import { checkpointsCommand } from './commands/checkpoints.ts';
 import { decisionCommands } from './commands/decisions.ts';
+import { guardCommand } from './commands/guard.ts';
 import { logCommand } from './commands/log.ts';
 import { replayCommand } from './commands/replay.ts';
 import { rollbackCommand } from './commands/rollback.ts';
@@ -19,6 +20,7 @@ const commands: ((program: Command) => void)[] = [
   verifyCommand,
   replayCommand,
   decisionCommands,
+  guardCommand,
   checkpointsCommand,
   rollbackCommand,
 ];

@@ -12,7 +12,7 @@ export function superviseCalls(ctx: Context, agents: SupervisedAgents): void {
   async function refusalOf(execution: Execution): Promise<string | undefined> {
     if (!execution.agent || isOwnRun(execution) || admitted.has(execution)) return undefined;
     const supervised = agents.of(execution.agent);
-    const verdict = await (await supervised.session).beforeCall(toRequest(execution));
+    const verdict = await (await supervised.session).beforeCall(toRequest(execution), execution.signal);
     if (verdict.endsTurn) supervised.ending = verdict.reason;
     if (verdict.decision !== 'allow') return verdict.reason;
     admitted.set(execution, performance.now());

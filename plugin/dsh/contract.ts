@@ -88,6 +88,16 @@ export interface Events {
 /** Services that a profile may lack. */
 export interface Services {
   agents: { get(id: string): Agent | undefined };
+  approval: {
+    effectivePolicy(session: Agent['session']): 'ask' | 'never';
+    request(request: {
+      agent: Agent;
+      toolName: string;
+      callId?: string;
+      reason: string;
+      signal?: AbortSignal;
+    }): Promise<'allowed-once' | 'rejected' | 'cancelled' | 'unavailable'>;
+  };
   commands: {
     register(command: {
       name: string;

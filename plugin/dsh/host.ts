@@ -1,5 +1,6 @@
 import type { Host } from '../../actors/session/host.ts';
 import { printable } from '../terminal.ts';
+import { approverFor } from './approval.ts';
 import type { Agent, Context } from './contract.ts';
 import { runInAgentsShell } from './shell.ts';
 
@@ -17,6 +18,7 @@ export function hostFor(ctx: Context, agent: Agent, workspace: string): Host {
         .catch(() => undefined);
       return reply?.answers[0]?.selected[0];
     },
+    approve: approverFor(ctx, agent),
     listTools: () => ctx.tools.schemas(agent).map(({ name }) => name),
     warn,
   };

@@ -8,9 +8,15 @@ import { type History, isOutside } from './history.ts';
 import { Lineage, type Version, withSources } from './lineage.ts';
 
 /** Of these absolute paths, those that hold only the agent's changes, on top of nothing or of a commit. */
-export async function ownFiles(history: History, paths: string[]): Promise<Set<string>> {
+export async function ownFiles(
+  history: History,
+  paths: string[],
+  blobs?: Map<string, string>,
+): Promise<Set<string>> {
   const lineage = new Lineage(await history.steps());
-  const held = new Map(paths.map((path) => [path, versionsAt(history, lineage, history.pathOf(path))]));
+  const held = new Map(
+    paths.map((path) => [path, versionsAt(history, lineage, history.pathOf(path), blobs?.get(path))]),
+  );
   const current = [...held.values()].flatMap((each) => each ?? []);
   const versions = withSources(current);
   const inGit = await readRepositories(history, versions);
@@ -38,8 +44,10 @@ export async function ownFiles(history: History, paths: string[]): Promise<Set<s
 }
 
 /** The versions of the file or in the folder at a path, or undefined as soon as one is unknown. */
-function versionsAt(history: History, lineage: Lineage, path: string): Version[] | undefined {
-  const entry = entryAt(history.locate(path));
+function versionsAt(history: History, lineage: Lineage, path: string, blob?: string): Version[] | undefined {
+  const entry = blob
+    ? ({ kind: 'file', id: blob, permissions: 0o644 } as const)
+    : entryAt(history.locate(path));
   if (entry?.kind !== 'folder') {
     const version = lineage.find(path, entry);
     return version && [version];
