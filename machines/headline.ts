@@ -16,6 +16,8 @@ export function headline(event: SessionEvent): string {
       return `${describeCall(event.call)} → ${describeVerdict(event.verdict)}`;
     case 'call.finished':
       return `${describeCall(event.call)} → ${describeOutcome(event.outcome)}`;
+    case 'approval.requested':
+      return excerpt(event.reason, 400);
     case 'stop.judged':
       return describeVerdict(event.verdict);
     case 'notices.delivered':
@@ -32,6 +34,10 @@ export function headline(event: SessionEvent): string {
       return `${excerpt(event.experimentCommand)} → ${describeOutcome(event.outcome)}`;
     case 'files.changed':
       return `by ${event.by}: ${excerpt(event.paths.join(', ')) || 'unknown files'}`;
+    case 'checkpoint.taken':
+      return `${event.id}, ${event.label}`;
+    case 'files.rolledBack':
+      return `for the ${event.by}: ${excerpt(event.paths.join(', ')) || 'nothing'}`;
     case 'step.started':
     case 'turn.ended':
       return '';

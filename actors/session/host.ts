@@ -1,4 +1,6 @@
+import type { ToolCall } from '../../machines/calls/call.ts';
 import type { CallResult } from '../../machines/calls/outcome.ts';
+import type { Approval } from '../../machines/guard/findings.ts';
 import type { SubagentRequest, SubagentRun } from './subagent.ts';
 
 /** What an agent host can do for one session. Everything but its name is optional. */
@@ -15,6 +17,10 @@ export interface Host {
     options: string[];
     signal: AbortSignal;
   }): Promise<string | undefined>;
+  /** Asks the user whether a call that the guard stopped may run. Without it or `asksUser`, the call is refused. */
+  approve?(request: { call: ToolCall; reason: string; signal?: AbortSignal }): Promise<Approval>;
+  /** The host takes the verdict `ask`, and puts it to the user itself. */
+  asksUser?: boolean;
   /** Runs one subagent with a fresh context and read-only tools. It rejects only when none could be started. */
   runSubagent?(request: SubagentRequest): Promise<SubagentRun>;
   /** The names of the tools that this agent has now. */
