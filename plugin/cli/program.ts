@@ -1,6 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { printable } from '../terminal.ts';
+import { analyzeCommand } from './commands/analyze.ts';
 import { checkpointsCommand } from './commands/checkpoints.ts';
 import { decisionCommands } from './commands/decisions.ts';
 import { guardCommand } from './commands/guard.ts';
@@ -20,6 +21,7 @@ const commands: ((program: Command) => void)[] = [
   verifyCommand,
   replayCommand,
   decisionCommands,
+  analyzeCommand,
   guardCommand,
   checkpointsCommand,
   rollbackCommand,
