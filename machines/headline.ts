@@ -28,6 +28,12 @@ export function headline(event: SessionEvent): string {
       return `"${excerpt(event.rootCause)}": gate ${event.predictedGateId} will ${event.predictedOutcome ? 'pass' : 'fail'}`;
     case 'hypotheses.proposed':
       return event.hypotheses.map(({ text }) => `"${excerpt(text)}"`).join(' or ');
+    case 'challenge.finished':
+      return excerpt(
+        event.problem ??
+          `the challenger offers ${event.hypotheses.map(({ text }) => `"${text}"`).join(' or ')}`,
+        400,
+      );
     case 'gate.finished':
       return `${event.gateId} ${gateStatus(event.outcome)}, run by ${event.ranBy}`;
     case 'experiment.finished':

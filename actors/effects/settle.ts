@@ -1,5 +1,6 @@
 import type { EffectRequest } from '../../machines/events.ts';
 import type { Session } from '../session/session.ts';
+import { challengeRunner } from './challenge.ts';
 import { experimentRunner } from './experiment.ts';
 import { gateRunner } from './gate.ts';
 import { questionRunner } from './question.ts';
@@ -8,6 +9,7 @@ import type { Runner } from './runner.ts';
 const runners: { [Request in EffectRequest as Request['kind']]: Runner<Request> } = {
   gate: gateRunner,
   experiment: experimentRunner,
+  challenge: challengeRunner,
   question: questionRunner,
 };
 

@@ -5,6 +5,7 @@ import { commandFacts } from '../shell/facts.ts';
 import { innermostState } from '../state.ts';
 import { excerpt } from '../text/clip.ts';
 import type { Opinion } from '../verdict.ts';
+import { challengePrompt } from './challenge.ts';
 import { gateOf, type LoopContext, openClaim } from './context.ts';
 import { testedBy } from './hypotheses.ts';
 import { falsificationMachine, type LoopSnapshot } from './machine.ts';
@@ -36,6 +37,8 @@ export const falsification: Concern<typeof falsificationMachine> = {
           .filter((phrase) => phrase !== undefined);
         return [{ kind: 'experiment', id, experimentCommand: experiment, phrases }];
       }
+      case 'awaitingChallenger':
+        return [{ kind: 'challenge', id, prompt: challengePrompt(context) }];
       case 'awaitingHuman':
         return [{ kind: 'question', id, question: say.question(context) }];
       default:

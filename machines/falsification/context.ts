@@ -3,6 +3,7 @@ import type { SessionEvent, SessionInfo } from '../events.ts';
 import type { KnownGate } from '../gates/gate.ts';
 import type { GateRuns } from '../gates/runs.ts';
 import type { Settings } from '../settings/settings.ts';
+import type { Dossier } from './challenge.ts';
 import type { ArmedBy, ClaimProposal, Expectation, HypothesisProposal } from './events.ts';
 
 export interface Claim extends ClaimProposal {
@@ -30,6 +31,8 @@ export interface Hypothesis extends HypothesisProposal {
   round: number;
   /** The falsified claim that they answer. */
   claimId: string;
+  /** Absent for the agent's own. */
+  by?: 'challenger';
 }
 
 export interface LoopContext {
@@ -57,6 +60,7 @@ export interface LoopContext {
   experiment?: string;
   /** Tests and gate scripts edited since the loop armed or a gate last passed for a claim. */
   touchedChecks: string[];
+  dossier: Dossier;
   noveltyRefusals: number;
   /** Steps in a row with a violation. */
   violations: number;
@@ -91,6 +95,7 @@ export function initialContext(
     episode: { claim: 0, round: 0 },
     counts: { claims: 0, hypotheses: 0, rounds: 0, requests: 0 },
     touchedChecks: [],
+    dossier: { task: [], results: [], challenged: [] },
     noveltyRefusals: 0,
     violations: 0,
     step: { edited: false, violated: false },

@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import type { Outcome } from '../calls/outcome.ts';
 import type { Gate } from '../gates/gate.ts';
+import type { ChallengeFinished, ChallengeRequest } from './challenge.ts';
 
 const sentence = z.string().check(z.trim(), z.minLength(1), z.maxLength(2000));
 
@@ -51,6 +52,7 @@ export type FalsificationEvent =
   | { type: 'hypotheses.proposed'; hypotheses: HypothesisProposal[] }
   | { type: 'experiment.requested'; experimentCommand: string }
   | ExperimentFinished
+  | ChallengeFinished
   | { type: 'human.unavailable'; reason: string };
 
 export interface ExperimentRequest {
@@ -67,4 +69,4 @@ export interface QuestionRequest {
   question: string;
 }
 
-export type FalsificationRequest = ExperimentRequest | QuestionRequest;
+export type FalsificationRequest = ExperimentRequest | ChallengeRequest | QuestionRequest;

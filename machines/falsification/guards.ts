@@ -1,5 +1,6 @@
 import { gateStatus } from '../gates/gate.ts';
 import { editedPaths, failingGates, isCurrent } from '../gates/runs.ts';
+import { challengeGuards } from './challenge.ts';
 import { claimProblem, judgeClaim, restatedCause } from './claims.ts';
 import { falsifiedClaims, type Input, openClaim, rivals } from './context.ts';
 import { isDecided, testedBy } from './hypotheses.ts';
@@ -9,6 +10,7 @@ const finding = ({ context, event }: Input) =>
   event.type === 'gate.finished' ? judgeClaim(context, event) : undefined;
 
 export const guards = {
+  ...challengeGuards,
   startsArmed: ({ context }: Input) => context.mode === 'strict' && !context.isSubagent,
   hasGates: ({ context }: Input) => context.registry.length > 0 && !context.isSubagent,
   isStrict: ({ context }: Input) => context.mode === 'strict',

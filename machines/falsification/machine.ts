@@ -128,6 +128,7 @@ export const falsificationMachine = setup({
               states: {
                 awaitingHypotheses: {},
                 awaitingExperiment: {
+                  id: 'awaitingExperiment',
                   always: [
                     { guard: 'roundIsDecided', target: 'awaitingRepair' },
                     { guard: 'roundIsSpent', target: 'awaitingHypotheses', actions: 'reportUndecided' },
@@ -162,8 +163,25 @@ export const falsificationMachine = setup({
           },
         },
         exhausted: {
-          initial: 'awaitingHuman',
+          initial: 'choosingHelp',
           states: {
+            choosingHelp: {
+              always: [{ guard: 'mayChallenge', target: 'awaitingChallenger' }, { target: 'awaitingHuman' }],
+            },
+            awaitingChallenger: {
+              entry: ['countRequest', 'countChallenge'],
+              on: {
+                'challenge.finished': [
+                  {
+                    guard: 'challengerBringsRivals',
+                    target: '#awaitingExperiment',
+                    actions: 'adoptChallenge',
+                  },
+                  { target: 'awaitingHuman' },
+                ],
+                'effect.interrupted': { guard: 'isOwnRequest', target: 'awaitingHuman' },
+              },
+            },
             awaitingHuman: {
               entry: 'countRequest',
               on: {
@@ -198,6 +216,7 @@ export const falsificationMachine = setup({
     'call.finished': noteEdit,
     'files.changed': noteEdit,
     'gate.finished': { actions: 'recordRun' },
+    'user.prompted': { actions: 'noteTask' },
     'notices.delivered': { actions: 'forgetNotices' },
   },
 });

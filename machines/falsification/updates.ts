@@ -1,6 +1,7 @@
 import { gateStatus, knowGate } from '../gates/gate.ts';
 import { aged, editedPaths, withRun } from '../gates/runs.ts';
 import { withNotice } from '../notices.ts';
+import { challengeUpdates, withResult } from './challenge.ts';
 import { amendClaim, checksAmong, claimProblem, judgeClaim, restatedCause, withNewClaim } from './claims.ts';
 import { type Claim, type Input, type LoopContext, openClaim } from './context.ts';
 import { afterExperiment, testedBy, withNewRound, withoutOpen } from './hypotheses.ts';
@@ -37,6 +38,7 @@ const refuseAsStale = (context: LoopContext, text: string): Update => ({
 
 /** How each action of the chart changes the context. */
 export const updates = {
+  ...challengeUpdates,
   noteWhoArms: ({ event }: Input): Update => ({
     armingBy: event.type === 'plan.approved' ? 'approved plan' : 'strict mode',
   }),
@@ -116,7 +118,9 @@ export const updates = {
     };
   },
   recordRun: ({ context, event }: Input): Update =>
-    event.type === 'gate.finished' ? { runs: withRun(context.runs, event) } : {},
+    event.type === 'gate.finished'
+      ? { runs: withRun(context.runs, event), dossier: withResult(context.dossier, event) }
+      : {},
   setBaseline: ({ context, event }: Input): Update =>
     event.type === 'gate.finished' && gateStatus(event.outcome) === 'failed'
       ? { claims: amendClaim(context, () => ({ failures: [event.outcome.digest] })) }
@@ -175,7 +179,8 @@ export const updates = {
       hypotheses.filter(({ id }) => ids.includes(id)),
     );
     const voided = event.changed.length > 0 && { noveltyRefusals: context.noveltyRefusals + 1 };
-    return { hypotheses, experiment: undefined, ...voided, ...tell(context, 'experiment', text) };
+    const dossier = withResult(context.dossier, event);
+    return { hypotheses, dossier, experiment: undefined, ...voided, ...tell(context, 'experiment', text) };
   },
   reportUndecided: ({ context }: Input): Update => tell(context, 'round', say.UNDECIDED),
 

@@ -27,6 +27,7 @@ export type Awaited =
   | 'awaitingExperiment'
   | 'experimenting'
   | 'awaitingRepair'
+  | 'awaitingChallenger'
   | 'awaitingHuman'
   | 'latched';
 
@@ -64,6 +65,8 @@ export function nextStep(awaited: Awaited, context: LoopContext): string {
       return `An experiment awaits its result. Run exactly \`${context.experiment}\` in your shell.`;
     case 'awaitingRepair':
       return `${rivals(context, 'survived').map(named).join(' and ')} survived. Claim its repair with ${claimCall(context)}.`;
+    case 'awaitingChallenger':
+      return 'The frontier is exhausted, and a challenger is reading the ledger. You can still read.';
     case 'awaitingHuman':
     case 'latched':
       return `The frontier is exhausted (${context.cause}), and changes wait until the user resumes or disarms the loop. You can still read. Report what you have ruled out, and stop.`;

@@ -16,6 +16,7 @@ const fields = z.strictObject({
   maxEditStepsPerClaim: count(5),
   falsificationToolName: z._default(z.string().check(z.regex(/^[a-zA-Z][\w-]{0,63}$/)), 'falsification'),
   gateTimeoutMs: count(120_000),
+  challengerTimeoutMs: count(120_000),
   outputCapChars: count(2000, 100),
   feedforward: feedforwardSchema,
   stability: z.prefault(z.strictObject({ maxToolCallsPerTurn: count(5) }), {}),
