@@ -12,6 +12,9 @@ export interface Check {
   provesPass: boolean;
 }
 
+/** Whether it is known to be a check. A script of any other name may do anything. */
+export const isNamed = (check?: Check): check is Check => check !== undefined && check.kind !== 'script';
+
 const MAX_COMMAND_CHARS = 1000;
 const SETS_UP = /^(cd|export|source|\.|conda|nvm)$/;
 const RANK: Record<CheckKind, number> = { script: 0, static: 1, test: 2 };

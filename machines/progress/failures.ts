@@ -1,4 +1,5 @@
 import type { ToolCall } from '../calls/call.ts';
+import { isNamed } from '../checks/check.ts';
 import type { RunStatus } from '../checks/result.ts';
 import { gateRunBy, type KnownGate } from '../gates/gate.ts';
 import { quote } from '../shell/canonical.ts';
@@ -28,7 +29,7 @@ export const WHOLE = 'whole';
 const KEPT_FAILURES = 4;
 const KEPT_RESULTS = 16;
 
-/** The run of a configured gate or of a named check that a call makes. A script of any other name may do anything. */
+/** The run of a configured gate or of a named check that a call makes. */
 export function checkRunBy(
   gates: KnownGate[],
   call: ToolCall,
@@ -36,7 +37,7 @@ export function checkRunBy(
   const gate = gateRunBy(gates, call);
   if (gate) return { command: gate.canonical, view: WHOLE };
   const { check, canonical } = call.shell ?? {};
-  if (!check?.command || check.kind === 'script') return undefined;
+  if (!isNamed(check) || !check.command) return undefined;
   const command = call.cwd === undefined ? check.command : `cd ${quote(call.cwd)} && ${check.command}`;
   return { command, view: command === canonical ? WHOLE : call.digest };
 }

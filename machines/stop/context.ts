@@ -1,5 +1,6 @@
 import type { ToolCall } from '../calls/call.ts';
 import type { Outcome } from '../calls/outcome.ts';
+import { isNamed } from '../checks/check.ts';
 import type { CheckKind } from '../checks/programs.ts';
 import { callStatus, checkStatus, neverRan, type RunStatus } from '../checks/result.ts';
 import type { SessionEvent, SessionInfo } from '../events.ts';
@@ -100,10 +101,10 @@ export function afterGate({ context, event }: Input): Partial<StopContext> {
   };
 }
 
-/** The check that a call ran, if it ran one. A script counts only when it is named as a check. */
+/** The check that a call ran, if it ran one. */
 export function checkIn(call: ToolCall, outcome: Outcome): SeenCheck | undefined {
   const check = call.shell?.check;
-  if (!check || check.kind === 'script' || neverRan(outcome)) return undefined;
+  if (!isNamed(check) || neverRan(outcome)) return undefined;
   const named = { kind: check.kind, ran: excerpt(call.command ?? '', 200), command: check.command };
   return seen(named, callStatus(call, outcome), outcome);
 }

@@ -1,5 +1,5 @@
 import { assign, type SnapshotFrom, setup } from 'xstate';
-import { touchesCode } from '../checks/edits.ts';
+import { editsAfterCheck, touchesCode } from '../checks/edits.ts';
 import type { Concern } from '../concern.ts';
 import type { SessionEvent, SessionInfo } from '../events.ts';
 import { gateStatus } from '../gates/gate.ts';
@@ -54,8 +54,13 @@ export const stopMachine = setup({
     ageResults: assign(({ context, event }) => afterEdit(context, editedPaths(event) ?? [])),
     recordGate: assign(afterGate),
     recordCheck: assign(({ context, event }) => {
-      const check = event.type === 'call.finished' && checkIn(event.call, event.outcome);
-      return check ? { checks: withCheck(context.checks, check), justChecked: true } : {};
+      if (event.type !== 'call.finished') return {};
+      const check = checkIn(event.call, event.outcome);
+      const checks = check ? withCheck(context.checks, check) : context.checks;
+      return {
+        checks: withoutRemoved(checks, event.call),
+        justChecked: checks !== context.checks && !editsAfterCheck(event.call),
+      };
     }),
     moveOn: assign(({ context, event }) => ({
       justChecked: false,
