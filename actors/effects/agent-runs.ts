@@ -1,5 +1,7 @@
 import type { ToolCall } from '../../machines/calls/call.ts';
 import type { CallResult, Outcome } from '../../machines/calls/outcome.ts';
+import { isNamed } from '../../machines/checks/check.ts';
+import { onlyChecks } from '../../machines/checks/edits.ts';
 import { falsification, isArmed } from '../../machines/falsification/concern.ts';
 import { gateRunBy, onlyRunsGates } from '../../machines/gates/gate.ts';
 import { commandFacts } from '../../machines/shell/facts.ts';
@@ -11,7 +13,8 @@ import { experimentResult } from './experiment.ts';
 /** Looks at the files before a gate or an experiment, so that what it leaves behind is not taken for an edit. */
 export async function observeBeforeCall(session: Session, call: ToolCall): Promise<void> {
   if (call.changes) await trackFiles(session);
-  if (isCheck(session, call) || awaitedExperiment(session, call)) await observeFiles(session, 'agent');
+  if (isCheck(session, call) || isNamed(call.shell?.check) || awaitedExperiment(session, call))
+    await observeFiles(session, 'agent');
 }
 
 /** Counts the agent's own run of a gate or of an awaited experiment, and notices edits that came through a shell. */
@@ -37,13 +40,14 @@ export async function observeAfterCall(
     session.supervisor.find(workspace)?.value === 'unreadable'
   ) {
     await session.record({ type: 'files.changed', paths: [], by: 'agent' });
-  } else if (call.changes && isArmed(loop)) {
+  } else if (call.changes && (isArmed(loop) || isNamed(call.shell?.check))) {
     await observeFiles(session, 'agent');
   }
 }
 
 function isCheck(session: Session, call: ToolCall): boolean {
   const gates = session.supervisor.find(falsification)?.context.gates ?? [];
+  if (onlyChecks(call)) return true;
   return call.changes ? onlyRunsGates(gates, call) : gateRunBy(gates, call) !== undefined;
 }
 

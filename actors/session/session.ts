@@ -51,7 +51,11 @@ export class Session {
 
   /** The user has said something. */
   async userPrompted(text: string): Promise<void> {
-    await this.safely(() => this.record({ type: 'user.prompted', text: this.#capped(text) }));
+    await this.safely(async () => {
+      // What changed between turns is the user's work, and no reason to hold the agent's next stop.
+      if (this.supervisor.actor.getSnapshot().matches('idle')) await observeFiles(this, 'user');
+      await this.record({ type: 'user.prompted', text: this.#capped(text) });
+    });
   }
 
   /** The user has approved a plan. */
