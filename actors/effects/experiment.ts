@@ -10,26 +10,31 @@ import { type Runner, runCommand, runsCommands } from './runner.ts';
 /** What a run may leave behind without having changed the source. */
 const BY_PRODUCT = /\.(log|tmp|out|pid|pyc|prof|cpuprofile)$/;
 
-/** The model wrote the command, so it meets the same machines as one of its own shell calls. */
 export const experimentRunner: Runner<ExperimentRequest> = {
   canRun: runsCommands,
   async run(request, session, signal) {
-    const command = session.recorder.masker.reveal(request.experimentCommand);
-    const verdict = await admitCall(
-      session,
-      { id: request.id, tool: 'bash', args: { command } },
-      { experiment: true },
-      signal,
-    );
-    if (verdict.decision !== 'allow')
-      return experimentResult(session, request, { output: verdict.reason, isError: true });
     await trackFiles(session);
     await observeFiles(session, 'agent');
-    const result = await runCommand(session, command, undefined, signal);
-    await noteAfterCall(session, describeCall({ id: request.id, tool: 'bash', args: { command } }));
+    const result = await runModelsCommand(session, request.id, request.experimentCommand, signal);
     return experimentResult(session, request, result, request.id);
   },
 };
+
+/** Runs a command that the model wrote, which so meets the same machines as one of its own shell calls. */
+export async function runModelsCommand(
+  session: Session,
+  id: string,
+  written: string,
+  signal: AbortSignal,
+): Promise<CallResult> {
+  const command = session.recorder.masker.reveal(written);
+  const request = { id, tool: 'bash', args: { command } };
+  const verdict = await admitCall(session, request, { experiment: true }, signal);
+  if (verdict.decision !== 'allow') return { output: verdict.reason, isError: true };
+  const result = await runCommand(session, command, undefined, signal);
+  await noteAfterCall(session, describeCall(request));
+  return result;
+}
 
 /** The result of an experiment that has just ended. Its phrases are looked for in the whole output, before the cap. */
 export async function experimentResult(
