@@ -16,6 +16,8 @@ export function headline(event: SessionEvent): string {
       return `${describeCall(event.call)} → ${describeVerdict(event.verdict)}`;
     case 'call.finished':
       return `${describeCall(event.call)} → ${describeOutcome(event.outcome)}`;
+    case 'approval.requested':
+      return excerpt(event.reason, 400);
     case 'stop.judged':
       return describeVerdict(event.verdict);
     case 'notices.delivered':
@@ -26,12 +28,22 @@ export function headline(event: SessionEvent): string {
       return `"${excerpt(event.rootCause)}": gate ${event.predictedGateId} will ${event.predictedOutcome ? 'pass' : 'fail'}`;
     case 'hypotheses.proposed':
       return event.hypotheses.map(({ text }) => `"${excerpt(text)}"`).join(' or ');
+    case 'challenge.finished':
+      return excerpt(
+        event.problem ??
+          `the challenger offers ${event.hypotheses.map(({ text }) => `"${text}"`).join(' or ')}`,
+        400,
+      );
     case 'gate.finished':
       return `${event.gateId} ${gateStatus(event.outcome)}, run by ${event.ranBy}`;
     case 'experiment.finished':
       return `${excerpt(event.experimentCommand)} → ${describeOutcome(event.outcome)}`;
     case 'files.changed':
       return `by ${event.by}: ${excerpt(event.paths.join(', ')) || 'unknown files'}`;
+    case 'checkpoint.taken':
+      return `${event.id}, ${event.label}`;
+    case 'files.rolledBack':
+      return `for the ${event.by}: ${excerpt(event.paths.join(', ')) || 'nothing'}`;
     case 'step.started':
     case 'turn.ended':
       return '';

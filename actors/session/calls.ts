@@ -3,8 +3,10 @@ import { type CallResult, describeResult } from '../../machines/calls/outcome.ts
 import type { Verdict } from '../../machines/verdict.ts';
 import { observeAfterCall, observeBeforeCall } from '../effects/agent-runs.ts';
 import { mayBeCited, observeCitableRun } from '../effects/cited-runs.ts';
+import { guardCall } from '../guard/in-session.ts';
 import { judgeCall, ruling } from '../supervisor/verdicts.ts';
 import { isOwnTool } from '../tools/tools.ts';
+import { noteAfterCall, noteBeforeCall } from '../workspace/observe.ts';
 import type { Session } from './session.ts';
 
 /** Judges a call, journals the verdict, and makes ready for a call that will run. */
@@ -12,11 +14,14 @@ export async function admitCall(
   session: Session,
   request: CallRequest,
   extra?: Partial<ToolCall>,
+  signal?: AbortSignal,
 ): Promise<Verdict> {
-  const call = session.recorder.masker.mask({ ...describe(session, request), ...extra });
+  const described = session.recorder.masker.mask({ ...describe(session, request), ...extra });
+  const call = await guardCall(session, request, described, signal);
   const verdict = await judge(session, call);
   if (verdict.decision === 'deny') return verdict;
   for (const [supervising, seen] of lineage(session, call)) await observeBeforeCall(supervising, seen);
+  await noteBeforeCall(session, call);
   return verdict;
 }
 
@@ -24,6 +29,7 @@ export async function admitCall(
 export async function finishCall(session: Session, request: CallRequest, result: CallResult): Promise<void> {
   const call = session.recorder.masker.mask(describe(session, request));
   const outcome = describeResult(result, session.info.settings.outputCapChars, call.shell?.exitIsAnswer);
+  await noteAfterCall(session, call);
   for (const [supervising, seen] of lineage(session, call)) {
     await supervising.record({ type: 'call.finished', call: seen, outcome });
     await observeAfterCall(supervising, seen, result, outcome);
