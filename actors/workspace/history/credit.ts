@@ -1,13 +1,19 @@
 import { basename, resolve } from 'node:path';
 import { readContent, statOf } from '../capture/content.ts';
+import type { Change } from '../changes.ts';
 import { ancestors, isWithin } from '../paths.ts';
 
 /** A person is unlikely to save a file within a call as short as this. */
 const BRIEF_MS = 1000;
 
 /** Commands that write files which they do not name. */
-const WRITES_WIDELY =
-  /\b(?:git\s+(?:-\S+\s+(?:\S+\s+)?)*(?:apply|am|checkout|cherry-pick|clean|clone|merge|pull|rebase|reset|restore|revert|stash|switch)|patch|xargs|unzip|tar|black|isort|gofmt|rustfmt|fmt|format|codegen|generate)\b|\s--(?:write|fix)\b|\s-(?:exec|delete)\b/;
+const WRITES_WIDELY = [
+  /\bgit\s+(?:-\S+\s+(?:[^-\s]\S*\s+)?){0,4}(?:apply|am|checkout|cherry-pick|clean|clone|merge|pull|rebase|reset|restore|revert|stash|switch)\b/,
+  /(?:^|[\s;&|(])(?:patch|unzip|tar|black|isort|gofmt|rustfmt|fmt|format|codegen|generate|--write|--fix)(?=[\s;&|)]|$)/,
+];
+/** Commands that may write to a file that they name, where a test runner would only read it. */
+const WRITES =
+  />\s*[^&\s]|\b(?:sed|perl|tee|touch|mv|cp|rm|ln|chmod|rsync|truncate|write\w*|append\w*|open)\b|\s-(?:o|-out\w*|exec|delete)\b/;
 const LOCK_FILE = /(?:^|\/)(?:package\.json|go\.(?:mod|sum)|[^/]*[.-]lock(?:\.json|\.yaml|b)?)$/;
 const INSTALLS = /\b(?:install|uninstall|add|remove|update|upgrade|tidy|sync|lock|get|i)\b/;
 
@@ -28,17 +34,19 @@ export interface Window {
  * Decides which of the paths that changed during a call were changed by it. The file system does not say who
  * wrote a file, and the user may save one while a test runs, so a long call is credited only with what it names.
  */
-export function creditedTo({ command, ms, named }: Window): (path: string) => boolean {
+export function creditedTo({ command, ms, named }: Window): (change: Change) => boolean {
   const isBrief = ms < BRIEF_MS && !/\bsleep\b/.test(command);
-  if (isBrief || WRITES_WIDELY.test(command)) return () => true;
+  if (isBrief || WRITES_WIDELY.some((pattern) => pattern.test(command))) return () => true;
   const words = wordsOf(command);
   const patterns = words.filter((word) => word.includes('*')).map(globPattern);
   const installs = INSTALLS.test(command);
   const makesFolders = /\b(?:rm|mv|cp|mkdir|chmod|rsync)\b/.test(command);
-  const text = [command, ...named].join('\n');
-  return (path) =>
-    mentions(text, basename(path)) ||
-    patterns.some((pattern) => pattern.test(path)) ||
+  const writes = WRITES.test(command);
+  const isNamed = (path: string) =>
+    mentions(command, basename(path)) || patterns.some((pattern) => pattern.test(path));
+  return ({ path, before }) =>
+    ((writes || !before) && isNamed(path)) ||
+    named.includes(basename(path)) ||
     (installs && LOCK_FILE.test(path)) ||
     (makesFolders && ancestors(path).some((folder) => words.some((word) => namesFolder(word, folder))));
 }

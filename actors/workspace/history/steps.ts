@@ -1,6 +1,6 @@
 import { type Change, differs } from '../changes.ts';
 import type { ObjectStore } from '../object-store.ts';
-import { isWithin } from '../paths.ts';
+import { ancestors } from '../paths.ts';
 import { creditedTo, moves, unstashes } from './credit.ts';
 import type { LedgerRecord } from './ledger.ts';
 
@@ -34,12 +34,12 @@ export async function stepsOf(records: LedgerRecord[], store: ObjectStore): Prom
       ms: after.at - before.at,
       named: after.named,
     });
-    const files = seen.filter(({ path }) => isCredited(path));
-    const holdsCredited = ({ path }: Change) => files.some((file) => isWithin(file.path, path));
+    const files = seen.filter(isCredited);
+    const holders = new Set(files.flatMap(({ path }) => ancestors(path)));
     const isFolder = ({ before, after }: Change) => (before ?? after)?.kind === 'folder';
     const credited = new Set([
       ...files,
-      ...seen.filter((change) => isFolder(change) && holdsCredited(change)),
+      ...seen.filter((change) => isFolder(change) && holders.has(change.path)),
     ]);
     return {
       changes: seen.filter((change) => credited.has(change)),
