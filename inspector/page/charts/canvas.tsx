@@ -1,0 +1,92 @@
+import { LocateFixed, Maximize2, Minimize2, Minus, Plus, Scan } from 'lucide-react';
+import { type KeyboardEvent, useRef, useState } from 'react';
+import { stateName } from '../../../machines/state.ts';
+import type { Drawing } from '../../chart/drawing.ts';
+import type { ActorState } from '../../recording/frame.ts';
+import { Diagram } from './diagram.tsx';
+import { StateCard } from './state-card.tsx';
+import { activeStates } from './states.ts';
+import { useViewport } from './use-viewport.ts';
+
+interface Props {
+  drawing: Drawing;
+  actor: ActorState;
+  seq: number;
+  enlarged: boolean;
+  seek(seq: number): void;
+  onEnlarge(enlarged: boolean): void;
+}
+
+const PAN = 60;
+
+/** One actor's chart, with pan and zoom, and its latest transition in words. */
+export function Canvas({ drawing, actor, seq, enlarged, seek, onEnlarge }: Props) {
+  const svg = useRef<SVGSVGElement>(null);
+  const [inspected, setInspected] = useState<string>();
+  const active = activeStates(actor.value);
+  const leaf = drawing.states.find(({ id, open }) => !open && active.includes(id));
+  const viewport = useViewport(svg, drawing, leaf ?? { x: 0, y: 0, width: 0, height: 0 });
+  const { x, y, k } = viewport.transform;
+  const { move } = actor;
+  const taken = drawing.transitions.find(({ id }) => id === move?.transitions[0]);
+  const state = drawing.states.find(({ id }) => id === inspected);
+
+  const tools = [
+    { label: 'Zoom out', Icon: Minus, run: () => viewport.zoomBy(0.8) },
+    { label: 'Zoom in', Icon: Plus, run: () => viewport.zoomBy(1.25) },
+    viewport.mode === 'readable' || (viewport.fits && viewport.mode === 'manual')
+      ? { label: 'Fit the whole chart', Icon: Scan, run: () => viewport.setMode('whole') }
+      : { label: 'Follow the active state', Icon: LocateFixed, run: () => viewport.setMode('readable') },
+    {
+      label: enlarged ? 'Shrink' : 'Enlarge',
+      Icon: enlarged ? Minimize2 : Maximize2,
+      run: () => onEnlarge(!enlarged),
+    },
+  ];
+
+  function onKeyDown(event: KeyboardEvent) {
+    if (event.key === 'Escape') state ? setInspected(undefined) : onEnlarge(false);
+    const [dx, dy] = { w: [0, PAN], a: [PAN, 0], s: [0, -PAN], d: [-PAN, 0] }[event.key] ?? [];
+    if (dx !== undefined && dy !== undefined) viewport.panBy(dx, dy);
+  }
+
+  return (
+    <section className="canvas" aria-label={`Chart of ${actor.name}`} onKeyDown={onKeyDown}>
+      <header>
+        <div className="grow">
+          <code className="now">{actor.value && stateName(actor.value)}</code>
+          {move && taken ? (
+            <button
+              type="button"
+              className="last-move"
+              data-fresh={move.seq === seq}
+              onClick={() => seek(move.seq)}
+            >
+              from {taken.source.split('.').at(-1) || drawing.name} on {taken.event}, at event {move.seq}
+            </button>
+          ) : (
+            <span className="last-move">&nbsp;</span>
+          )}
+        </div>
+        {tools.map(({ label, Icon, run }, index) => (
+          // biome-ignore lint/suspicious/noArrayIndexKey: a button keeps the focus while its label changes.
+          <button key={index} type="button" className="icon" aria-label={label} title={label} onClick={run}>
+            <Icon size={15} />
+          </button>
+        ))}
+      </header>
+      <svg ref={svg} aria-label={`States of ${actor.name}`} data-mode={viewport.mode}>
+        {viewport.measured && (
+          <g className="world" style={{ transform: `translate(${x}px, ${y}px) scale(${k})` }}>
+            <Diagram
+              {...{ drawing, active, inspected }}
+              taken={move?.transitions ?? []}
+              onInspect={setInspected}
+            />
+          </g>
+        )}
+      </svg>
+      {state && <StateCard state={state} drawing={drawing} onClose={() => setInspected(undefined)} />}
+    </section>
+  );
+}

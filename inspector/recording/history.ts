@@ -1,0 +1,60 @@
+import { setImmediate, setTimeout } from 'node:timers/promises';
+import type { SessionRecord } from '../../actors/journal/store.ts';
+import { Evidence } from './evidence.ts';
+import { type Move, REEL_LENGTH } from './frame.ts';
+import { Player, type PlayerParts } from './player.ts';
+import { Signal } from './signal.ts';
+
+/**
+ * What only a pass over the whole journal can tell. The pass runs in the background, in short stretches, so a long
+ * session can be browsed while it is still being read.
+ */
+export class History {
+  readonly evidence = new Evidence();
+  readonly signal = new Signal();
+  readonly #player: Player;
+  readonly #moves = new Map<number, [string, Move][]>();
+  #record?: SessionRecord;
+  #pass?: Promise<void>;
+
+  constructor(parts: PlayerParts) {
+    this.#player = new Player(parts);
+  }
+
+  /** Reads on to the record's head, and waits at most `patienceMs` for that. */
+  async follow(record: SessionRecord, patienceMs: number): Promise<void> {
+    this.#record = record;
+    this.#pass ??= this.#read().finally(() => {
+      this.#pass = undefined;
+    });
+    const waits = Number.isFinite(patienceMs) ? [setTimeout(patienceMs, undefined, { ref: false })] : [];
+    await Promise.race([this.#pass, ...waits]);
+  }
+
+  /** How far the pass has come, and whether it will go further. */
+  get progress() {
+    return { upTo: this.#player.head.seq, reading: this.#pass !== undefined, damage: this.#player.damage };
+  }
+
+  /** Each actor's latest move as of the start of a reel, if the pass has come that far. */
+  movesAt(seq: number): [string, Move][] {
+    return this.#moves.get(seq) ?? [];
+  }
+
+  stop(): void {
+    this.#record = undefined;
+  }
+
+  async #read(): Promise<void> {
+    const player = this.#player;
+    while (this.#record && !player.damage && player.head.seq < this.#record.head.seq) {
+      await player.play(this.#record, player.head.seq + REEL_LENGTH, (entry) => {
+        if (entry.seq % REEL_LENGTH === 0) this.#moves.set(entry.seq, [...player.tracer.moves]);
+        if (!player.supervisor) return;
+        this.evidence.add(entry, player.supervisor);
+        this.signal.add(entry, player.supervisor);
+      });
+      await setImmediate();
+    }
+  }
+}

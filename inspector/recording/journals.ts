@@ -1,0 +1,80 @@
+import { findSession } from '../../actors/journal/find-session.ts';
+import type { SessionRecord } from '../../actors/journal/store.ts';
+import type { Span } from './frame.ts';
+import { History } from './history.ts';
+import { Player, type PlayerParts } from './player.ts';
+import type { Recordings } from './recording.ts';
+
+const KEPT_HISTORIES = 4;
+/** A session up to this long is read whole before its first frame is shown. */
+const SHORT_SESSION = 3000;
+
+/** The sessions of a store, replayed on demand. */
+export class Journals implements Recordings {
+  readonly #parts: PlayerParts;
+  readonly #histories = new Map<string, History>();
+  /** Where the latest reel ended, so that the next in order needs no snapshot. */
+  #parked?: { id: string; player: Player };
+
+  constructor(parts: PlayerParts) {
+    this.#parts = parts;
+  }
+
+  list(limit: number) {
+    return this.#parts.store.sessions({ limit });
+  }
+
+  find(id: string) {
+    return this.#parts.store.session(id);
+  }
+
+  async entries(id: string, { after, to }: Span) {
+    const entries = await this.#parts.store.entries(id, after, to - after);
+    return entries.filter(({ seq }) => seq <= to).map(({ seq, body }) => ({ seq, body }));
+  }
+
+  async reel(id: string, { after, to }: Span) {
+    const record = await findSession(this.#parts.store, id);
+    const player = await this.#playerAt(record, after);
+    const first = player.head.seq;
+    const frames = [player.frame()];
+    if (!player.damage) await player.play(record, to, () => frames.push(player.frame()));
+    this.#parked = { id, player };
+    return { first, frames };
+  }
+
+  /** A session's history, as far as it can be read within `patienceMs`. The reading goes on afterwards. */
+  async history(record: SessionRecord, patienceMs: number): Promise<History> {
+    const history = this.#histories.get(record.id) ?? new History(this.#parts);
+    this.#histories.delete(record.id);
+    this.#histories.set(record.id, history);
+    for (const id of [...this.#histories.keys()].slice(0, -KEPT_HISTORIES)) this.forget(id);
+    await history.follow(record, patienceMs);
+    return history;
+  }
+
+  /** Drops what was read of a session, or of all of them. */
+  forget(id?: string): void {
+    for (const key of id === undefined ? [...this.#histories.keys()] : [id]) {
+      this.#histories.get(key)?.stop();
+      this.#histories.delete(key);
+    }
+    this.#parked = undefined;
+  }
+
+  async #playerAt(record: SessionRecord, seq: number): Promise<Player> {
+    const parked = this.#parked;
+    this.#parked = undefined;
+    if (parked?.id === record.id && parked.player.head.seq === seq && !parked.player.damage)
+      return parked.player;
+
+    const history =
+      record.head.seq <= SHORT_SESSION
+        ? await this.history(record, Infinity)
+        : this.#histories.get(record.id);
+    const player = new Player(this.#parts);
+    await player.jump(record, seq);
+    for (const [path, move] of history?.movesAt(seq) ?? []) player.tracer.moves.set(path, move);
+    return player;
+  }
+}

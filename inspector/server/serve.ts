@@ -1,0 +1,43 @@
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { promisify } from 'node:util';
+import { getRequestListener } from '@hono/node-server';
+import { createApi } from './api.ts';
+import { renderPage } from './html.ts';
+import type { Inspection } from './inspection.ts';
+
+export interface ServeOptions {
+  /** By default any free one. */
+  port?: number;
+}
+
+export interface InspectorServer {
+  /** The page's address. Its fragment holds the token, so show it only to the person. */
+  url: string;
+  close(): Promise<void>;
+}
+
+/** Serves the inspector on loopback. The token is made here, and is written nowhere. */
+export async function serve(
+  inspection: Inspection,
+  { port = 0 }: ServeOptions = {},
+): Promise<InspectorServer> {
+  const token = randomBytes(24).toString('base64url');
+  const page = await renderPage();
+  const app = createApi(inspection, token).get('/', (context) => context.html(page));
+  const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
+  await once(server.listen(port, '127.0.0.1'), 'listening').catch((error: NodeJS.ErrnoException) => {
+    throw error.code === 'EADDRINUSE' ? new Error(`Port ${port} is in use. Name another, or none.`) : error;
+  });
+  return {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/#token=${token}`,
+    async close() {
+      inspection.close();
+      const closed = promisify(server.close.bind(server))();
+      server.closeAllConnections();
+      await closed;
+    },
+  };
+}
