@@ -8,6 +8,7 @@ export default defineConfig({
     plugin: 'plugin/dsh/index.ts',
     machines: 'machines/index.ts',
     actors: 'actors/index.ts',
+    inspector: 'inspector/index.ts',
     cli: 'plugin/cli/main.ts',
   },
   platform: 'node',

@@ -9,6 +9,7 @@ import { parseEntry, walkChain } from '../../actors/journal/read.ts';
 import { printable } from '../../plugin/terminal.ts';
 import { launchHarness, type Place, runHarness, steersman } from '../../test/harness/harness.ts';
 import { CACHE, packAndInstall, ROOT } from '../../test/harness/install.ts';
+import { offerInspector } from './inspector.ts';
 import { SCRIPT, SETTINGS, TASK } from './script.ts';
 import { narrate } from './story.ts';
 
@@ -99,4 +100,5 @@ async function tell(
   const verified = await steersman(place, ['verify', id]);
   console.log(`${colours.bold('Journal')} ${verified.stdout}${verified.stderr}`);
   process.exitCode ||= verified.exitCode;
+  console.log(await offerInspector(place, id, join(DEMO, 'session.html')));
 }

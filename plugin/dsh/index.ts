@@ -8,6 +8,7 @@ import { registerInvariants } from './invariants.ts';
 import { registerSlashCommand } from './slash-command.ts';
 import { registerTools } from './tools.ts';
 import { superviseTurns } from './turns.ts';
+import { registerWebTab } from './web-tab.ts';
 
 export const name = 'steersman';
 
@@ -32,11 +33,13 @@ export const Config = {
 
 /** Supervises every agent of a DeepSeek Harness, subagents included. */
 export function apply(ctx: Context, settings?: SettingsInput): void {
-  const agents = new SupervisedAgents(ctx, new Steersman(settings));
+  const steersman = new Steersman(settings);
+  const agents = new SupervisedAgents(ctx, steersman);
   ctx.effect(() => () => agents.close());
   superviseCalls(ctx, agents);
   superviseTurns(ctx, agents);
   registerTools(ctx, agents);
   registerSlashCommand(ctx, agents);
   registerInvariants(ctx, agents);
+  registerWebTab(ctx, steersman);
 }
