@@ -1,7 +1,8 @@
 import type { View } from './view.ts';
 import { charts } from './views/charts.tsx';
+import { checkpoints } from './views/checkpoints.tsx';
 import { failureRate } from './views/failure-rate.tsx';
 import { sessions } from './views/sessions.tsx';
 
 /** The main area's tabs, in order. The first is where the page opens. */
-export const views: View[] = [charts, failureRate, sessions];
+export const views: View[] = [charts, failureRate, checkpoints, sessions];

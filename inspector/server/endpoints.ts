@@ -2,6 +2,7 @@ import { parseInput } from '../../machines/settings/parse.ts';
 import type { Endpoint } from './endpoint.ts';
 import { chain } from './endpoints/chain.ts';
 import { chart } from './endpoints/chart.ts';
+import { checkpointDiff, checkpoints } from './endpoints/checkpoints.ts';
 import { decide } from './endpoints/decide.ts';
 import { evidence, signal } from './endpoints/history.ts';
 import { entries, reel } from './endpoints/positions.ts';
@@ -19,6 +20,8 @@ export const endpoints = {
   evidence,
   signal,
   decide,
+  checkpoints,
+  checkpointDiff,
 };
 
 export type Endpoints = typeof endpoints;

@@ -66,6 +66,13 @@ export const describers: { [Type in SessionEvent['type']]?: (event: EventOf<Type
     text: `${paths.join(', ')} by ${by}`,
     category: 'other',
   }),
+  'checkpoint.taken': ({ id, label }) => ({ title: `Checkpoint ${id}`, text: label, category: 'other' }),
+  'files.rolledBack': ({ paths }) => ({
+    title: 'Rolled back',
+    text: paths.join(', '),
+    tone: 'info',
+    category: 'other',
+  }),
   'plan.approved': ({ plan }) => proof('Plan approved', plan),
   'loop.armed': ({ by }) => proof('Loop armed', `by ${by}`),
   'loop.resumed': ({ via }) => proof('Loop resumed', `via ${via}`),
