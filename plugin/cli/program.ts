@@ -4,7 +4,9 @@ import { printable } from '../terminal.ts';
 import { analyzeCommand } from './commands/analyze.ts';
 import { checkpointsCommand } from './commands/checkpoints.ts';
 import { decisionCommands } from './commands/decisions.ts';
+import { exportCommand } from './commands/export.ts';
 import { guardCommand } from './commands/guard.ts';
+import { inspectCommand } from './commands/inspect.ts';
 import { logCommand } from './commands/log.ts';
 import { promptCommands } from './commands/prompt.ts';
 import { replayCommand } from './commands/replay.ts';
@@ -26,6 +28,8 @@ const commands: ((program: Command) => void)[] = [
   guardCommand,
   checkpointsCommand,
   rollbackCommand,
+  inspectCommand,
+  exportCommand,
   promptCommands,
 ];
 

@@ -9,6 +9,7 @@ import { registerSkill } from './skill.ts';
 import { registerSlashCommand } from './slash-command.ts';
 import { registerTools } from './tools.ts';
 import { superviseTurns } from './turns.ts';
+import { registerWebTab } from './web-tab.ts';
 
 export const name = 'steersman';
 
@@ -33,7 +34,8 @@ export const Config = {
 
 /** Supervises every agent of a DeepSeek Harness, subagents included. */
 export function apply(ctx: Context, settings?: SettingsInput): void {
-  const agents = new SupervisedAgents(ctx, new Steersman(settings));
+  const steersman = new Steersman(settings);
+  const agents = new SupervisedAgents(ctx, steersman);
   ctx.effect(() => () => agents.close());
   superviseCalls(ctx, agents);
   superviseTurns(ctx, agents);
@@ -41,4 +43,5 @@ export function apply(ctx: Context, settings?: SettingsInput): void {
   registerSlashCommand(ctx, agents);
   registerSkill(ctx, agents.steersman.settings);
   registerInvariants(ctx, agents);
+  registerWebTab(ctx, steersman);
 }
