@@ -2,7 +2,7 @@ import { excerpt } from '../text/clip.ts';
 import { auditChecks } from './checks.ts';
 import { executionModeOf, type Packet } from './context.ts';
 import { type Pipeline, statusesOf } from './pipeline.ts';
-import { canStart, endedBadly } from './run.ts';
+import { canStart, endedBadly, type Run } from './run.ts';
 
 /** A pipeline's statuses, packets, findings and checks, for the model. */
 export function describePipeline(pipeline: Pipeline): string {
@@ -23,21 +23,28 @@ export function describePipeline(pipeline: Pipeline): string {
   ].join('\n');
 }
 
-function describePacket({ id, run }: Packet): string[] {
-  const { attempt, report } = run.context;
-  if (!report) return [`  Packet ${id}: planned.`];
-  const { observed, harnessRunId, totalTokens, durationMs, error, findings = [] } = report;
-  const facts = [
-    observed ? 'observed' : 'attested',
+/** The attempt, id and figures of a run that has begun. */
+export function runFacts({ value, context: { attempt, report } }: Run): string[] {
+  if (!report) return [];
+  const { harnessRunId, totalTokens, durationMs, qualityScore, findings = [] } = report;
+  return [
     `attempt ${attempt}`,
     harnessRunId && `run ${harnessRunId}`,
     totalTokens !== undefined && `${totalTokens} tokens`,
     durationMs !== undefined && `${durationMs} ms`,
-    run.value === 'completed' && `findings: ${findings.length}`,
-  ];
+    qualityScore !== undefined && `quality ${qualityScore}`,
+    value === 'completed' && `findings: ${findings.length}`,
+  ].flatMap((fact) => fact || []);
+}
+
+function describePacket({ id, run }: Packet): string[] {
+  const { report } = run.context;
+  if (!report) return [`  Packet ${id}: planned.`];
+  const { observed, error, findings = [] } = report;
+  const facts = [observed ? 'observed' : 'attested', ...runFacts(run)];
   const retry = endedBadly(run) && canStart(run) ? ' It can be retried once, on request.' : '';
   return [
-    `  Packet ${id}: ${run.value} (${facts.filter(Boolean).join(', ')}).${error ? ` ${excerpt(error, 300)}` : ''}${retry}`,
+    `  Packet ${id}: ${run.value} (${facts.join(', ')}).${error ? ` ${excerpt(error, 300)}` : ''}${retry}`,
     ...findings.map(
       (finding) =>
         `  | ${finding.id} (${finding.severity}): ${excerpt(`${finding.summary} Evidence: ${finding.evidenceRef} Recommended: ${finding.recommendation}`, 1000)}`,

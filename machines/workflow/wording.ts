@@ -61,6 +61,12 @@ export function promptNotice(workflow: Workflow): string {
   ].join('\n');
 }
 
+/** What a person is told of the prompt edit that they have just made. */
+export function describeEdit({ context }: Workflow): string {
+  const { taskId, to, invalidated = [] } = context.promptEdits.at(-1) ?? {};
+  return `The prompt of ${taskId} is at revision ${to}, which voids the evidence of ${listed(invalidated)}.`;
+}
+
 export const quoted = (text: string) => text.replace(/^/gm, '| ');
 
 function delivery(workflow: WorkflowContext): string {

@@ -32,20 +32,20 @@ export const workflows: Concern<typeof workflowsMachine> = {
   },
 };
 
-function toPart({ value, context: { tasks, pipelines, ...context } }: Workflow): Part {
-  const taskParts = tasks.map((task) => ({
-    id: `${context.id}/${task.id}`,
+function toPart({ value, context }: Workflow): Part {
+  const tasks = context.tasks.map((task) => ({
+    id: `task:${task.id}`,
     machine: taskMachine,
     value: task.state,
     context: task,
   }));
-  const auditParts = pipelines.map((pipeline) => ({
+  const audits = context.pipelines.map((pipeline) => ({
     ...pipeline,
-    id: `${context.id}/audit/${pipeline.context.id}`,
+    id: `audit:${pipeline.context.id}`,
     machine: auditPipelineMachine,
     parts: pipeline.context.packets.map(({ id, run }) => ({
       ...run,
-      id: `${context.id}/packet/${id}`,
+      id: `run:${id}`,
       machine: auditRunMachine,
     })),
   }));
@@ -54,6 +54,6 @@ function toPart({ value, context: { tasks, pipelines, ...context } }: Workflow):
     machine: workflowMachine,
     value,
     context,
-    parts: [...taskParts, ...auditParts],
+    parts: [...tasks, ...audits],
   };
 }

@@ -17,6 +17,8 @@ export interface WorkflowsContext {
   edits: number;
   /** The latest results of gates and commands, newest last. */
   runs: CheckRun[];
+  /** The key of the agent's command that ran last, or `''` if it has none. Absent once Steersman has run its own. */
+  lastCommand?: string;
   /** The gates that are to run. */
   due: string[];
   audits: AuditRequest[];

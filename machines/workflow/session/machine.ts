@@ -1,11 +1,10 @@
 import { assign, type SnapshotFrom, setup } from 'xstate';
 import type { SessionEvent, SessionInfo } from '../../events.ts';
-import { editedPaths } from '../../gates/runs.ts';
 import { without } from '../lists.ts';
 import { initialContext, type WorkflowsContext } from './context.ts';
 import type { Addressed } from './events.ts';
 import { refuseProposal } from './refusals.ts';
-import { runIn, sparedBy, withRun } from './runs.ts';
+import { commandKey, isEdit, runIn, sparedBy, withRun } from './runs.ts';
 import * as update from './updates.ts';
 
 const forward = { actions: 'forward' } as const;
@@ -15,9 +14,8 @@ export const workflowsMachine = setup({
   types: { context: {} as WorkflowsContext, events: {} as SessionEvent, input: {} as SessionInfo },
   guards: {
     isSoundPlan: ({ context, event }) => event.type === 'workflow.started' && !refuseProposal(context, event),
-    isEditOrCommand: ({ event }) =>
-      editedPaths(event) !== undefined ||
-      (event.type === 'call.finished' && event.call.shell?.fixedExit === false),
+    isEditOrCommand: ({ context, event }) =>
+      isEdit(context, event) || (event.type === 'call.finished' && event.call.shell !== undefined),
     gatesAreDue: ({ context }) => context.due.length > 0,
     noGateIsDue: ({ context }) => context.due.length === 0,
     wasLetThrough: ({ event }) => event.type === 'stop.judged' && event.verdict.decision !== 'deny',
@@ -28,9 +26,13 @@ export const workflowsMachine = setup({
     ),
     forward: assign(({ context, event }) => update.forward(context, event as Addressed & { at: number })),
     remember: assign(({ context, event }) => {
-      if (editedPaths(event)) return { edits: context.edits + 1 };
+      if (isEdit(context, event)) return { edits: context.edits + 1 };
       const run = runIn(event, context.edits);
       return run ? { runs: withRun(context, run) } : {};
+    }),
+    noteCommand: assign({
+      lastCommand: ({ event }) =>
+        event.type === 'call.finished' ? (commandKey(event.call) ?? '') : undefined,
     }),
     spareOwnWrites: assign(({ context, event }) =>
       event.type === 'command.wrote' ? { runs: sparedBy(context, event.key) } : {},
@@ -77,7 +79,8 @@ export const workflowsMachine = setup({
         awaitingGates: { always: { guard: 'noGateIsDue', target: 'watching' } },
       },
       on: {
-        'call.finished': { guard: 'isEditOrCommand', actions: ['remember', 'followChecks'] },
+        'call.finished': { guard: 'isEditOrCommand', actions: ['noteCommand', 'remember', 'followChecks'] },
+        'effect.started': { actions: 'noteCommand' },
         'files.changed': { guard: 'isEditOrCommand', actions: ['remember', 'followChecks'] },
         'gate.finished': { actions: ['remember', 'followChecks', 'tickOffGate'] },
         'command.wrote': { actions: ['spareOwnWrites', 'followChecks'] },

@@ -2,7 +2,9 @@ import type { ToolCall } from '../../calls/call.ts';
 import { inconclusiveCause, type Outcome } from '../../calls/outcome.ts';
 import type { SessionEvent } from '../../events.ts';
 import { gateStatus } from '../../gates/gate.ts';
+import { editedPaths } from '../../gates/runs.ts';
 import { describeGateRun } from '../../gates/wording.ts';
+import { commandFacts } from '../../shell/facts.ts';
 import { digest } from '../../text/digest.ts';
 import type { CitedCheck } from '../task/evidence.ts';
 import type { WorkflowsContext } from './context.ts';
@@ -23,7 +25,18 @@ export const gateKey = (gateId: string) => `gate:${gateId}`;
 
 /** The key of a call whose exit code could be evidence: a command in the workspace's root that the project decides. */
 export function commandKey({ shell, cwd }: ToolCall): string | undefined {
-  return shell && !shell.fixedExit && cwd === undefined ? `command:${digest(shell.canonical)}` : undefined;
+  return shell && !shell.fixedExit && cwd === undefined ? keyOf(shell) : undefined;
+}
+
+/**
+ * Whether an event ages evidence. What a gate or a cited check leaves behind does not, but any other build or lint
+ * may have rewritten the source.
+ */
+export function isEdit(context: WorkflowsContext, event: SessionEvent): boolean {
+  if (editedPaths(event)) return true;
+  const { lastCommand: key, gates } = context;
+  if (event.type !== 'files.changed' || key === undefined) return false;
+  return !isCited(context, key) && !gates.some(({ command }) => keyOf(commandFacts(command)) === key);
 }
 
 /** The run that an event shows, if it shows one. */
@@ -78,6 +91,8 @@ function toRun(key: string, outcome: Outcome, edits: number, detail: () => strin
   if (status === 'passed') return { key, status, edits };
   return { key, status: status === 'failed' ? status : 'blocked', edits, detail: detail() };
 }
+
+const keyOf = ({ canonical }: { canonical: string }) => `command:${digest(canonical)}`;
 
 const isCited = ({ workflows }: WorkflowsContext, key: string) =>
   workflows.some(({ context }) => key in context.checks);

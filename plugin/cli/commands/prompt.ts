@@ -5,10 +5,10 @@ import { editPrompt } from '../../../actors/session/prompts.ts';
 import type { Session } from '../../../actors/session/session.ts';
 import { workflowOf } from '../../../actors/session/workflows.ts';
 import { excerpt } from '../../../machines/text/clip.ts';
-import { byId, listed, unknownId } from '../../../machines/workflow/lists.ts';
+import { byId, unknownId } from '../../../machines/workflow/lists.ts';
 import { verdictOf } from '../../../machines/workflow/machine.ts';
 import { effectivePrompt } from '../../../machines/workflow/task/task.ts';
-import { headline } from '../../../machines/workflow/wording.ts';
+import { describeEdit, headline } from '../../../machines/workflow/wording.ts';
 import { report, reporting, table, timestamp, wholeNumber } from '../output.ts';
 import { withSession } from '../state.ts';
 
@@ -103,12 +103,11 @@ function edit(
       VIA,
     );
     const { id, revision, promptEdits } = workflow.context;
-    const { to, invalidated = [] } = promptEdits.at(-1) ?? {};
+    const { to, invalidated } = promptEdits.at(-1) ?? {};
     report(
       command,
       { workflowId: id, revision, verdict: verdictOf(workflow), taskId, promptRevision: to, invalidated },
-      () =>
-        `The prompt of ${taskId} is at revision ${to}, which voids the evidence of ${listed(invalidated)}.\n${headline(workflow)}`,
+      () => `${describeEdit(workflow)}\n${headline(workflow)}`,
     );
   });
 }
