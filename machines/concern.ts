@@ -30,7 +30,7 @@ export interface Concern<Machine extends AnyStateMachine = AnyStateMachine> {
   report(snapshot: SnapshotFrom<Machine>): string;
 }
 
-/** One embedded statechart. Its id is unique within the session. */
+/** One embedded statechart. Its id is unique among its siblings. */
 export interface Part {
   id: string;
   machine: AnyStateMachine;

@@ -4,9 +4,12 @@ import type { SessionEvent } from './events.ts';
 import { gateStatus } from './gates/gate.ts';
 import { excerpt } from './text/clip.ts';
 import type { Verdict } from './verdict.ts';
+import { workflowHeadline } from './workflow/session/headline.ts';
 
 /** What an event says beyond its type, on one line for a person. An event with no wording here shows its fields. */
 export function headline(event: SessionEvent): string {
+  const ofWorkflow = workflowHeadline(event);
+  if (ofWorkflow !== undefined) return ofWorkflow;
   switch (event.type) {
     case 'session.started':
       return `${event.session.settings.mode} mode in ${event.session.host}, at ${event.session.workspace}`;

@@ -5,6 +5,7 @@ import type { Head, SessionRecord, Store } from '../../actors/journal/store.ts';
 import { type Charts, Supervisor, type SupervisorOptions } from '../../actors/supervisor/supervisor.ts';
 import type { Catalogue } from '../chart/catalogue.ts';
 import type { Frame } from './frame.ts';
+import { PartTracer } from './parts.ts';
 import { Tracer } from './tracer.ts';
 
 export interface PlayerParts {
@@ -19,12 +20,14 @@ export class Player {
   supervisor?: Supervisor;
   head: Head = EMPTY_HEAD;
   damage?: Damage;
+  readonly #parts: PartTracer;
   readonly #store: Store;
   readonly #options: SupervisorOptions;
 
   constructor({ store, charts, catalogue }: PlayerParts) {
     this.#store = store;
     this.tracer = new Tracer(catalogue);
+    this.#parts = new PartTracer(catalogue);
     this.#options = { charts, inspect: this.tracer.inspect };
   }
 
@@ -58,6 +61,7 @@ export class Player {
   }
 
   frame(): Frame {
-    return this.supervisor ? this.tracer.frame(this.supervisor.actor) : [];
+    const { supervisor, tracer } = this;
+    return supervisor ? this.#parts.addTo(tracer.frame(supervisor.actor), supervisor, this.head.seq) : [];
   }
 }

@@ -6,6 +6,7 @@ import { checkpointDiff, checkpoints } from './endpoints/checkpoints.ts';
 import { decide } from './endpoints/decide.ts';
 import { evidence, signal } from './endpoints/history.ts';
 import { entries, reel } from './endpoints/positions.ts';
+import { revisePrompt, rollBackPrompt } from './endpoints/prompts.ts';
 import { pulse, sessions } from './endpoints/sessions.ts';
 import type { Inspection } from './inspection.ts';
 
@@ -20,6 +21,8 @@ export const endpoints = {
   evidence,
   signal,
   decide,
+  revisePrompt,
+  rollBackPrompt,
   checkpoints,
   checkpointDiff,
 };
