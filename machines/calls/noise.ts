@@ -8,7 +8,7 @@ const NOISE = new RegExp(
     /\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/,
     /\b(?:pid|PID|PGID|node|[Ss]eed|localhost|127\.0\.0\.1)[ :=]+\d+/,
     /\/tmp\/(?:pytest-of-[\w.-]+\/)?[\w.-]+/,
-    /", line \d+/, // positions in a stack trace or a compiler's message, which any edit above them moves
+    /(?:",|sh:|eval:) line \d+/, // positions in a stack trace or a compiler's message, which any edit above them moves
     /\.[a-z]{1,5}(?::\d+(?::\d+)?\b|\(\d+,\d+\))/,
   ]
     .map((pattern) => pattern.source)

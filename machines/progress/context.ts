@@ -5,10 +5,10 @@ import type { Failure } from './failures.ts';
 import { EMPTY_MEMORY, type Memory, type Novelty } from './memory.ts';
 
 /** How each kind of result moves the staleness, which never falls below 0. */
-export const WEIGHTS: Record<Novelty, number> = { new: -1, neutral: 0, refusal: 1, repeat: 3, rut: 4 };
-/** The staleness at which a stall begins, which is also its ceiling, and that at which it is over. */
-export const STALL_AT = 13;
-export const OVER_AT = 6;
+export const WEIGHTS: Record<Novelty, number> = { new: -1, neutral: 0, repeat: 1 };
+/** The staleness at which a stall begins, and its ceiling. The stall is over at 0. */
+export const STALL_AT = 3;
+export const MAX_STALENESS = 6;
 
 /** Rounds of edits with the same failure that bring the notice, and that arm the loop. */
 export const NOTICE_ROUNDS = 5;

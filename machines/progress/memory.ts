@@ -1,19 +1,19 @@
 import type { ToolCall } from '../calls/call.ts';
 import type { Outcome } from '../calls/outcome.ts';
+import { isNamed } from '../checks/check.ts';
 import { isEditing } from '../checks/edits.ts';
 import { callStatus, type RunStatus } from '../checks/result.ts';
+import { digest as digestOf } from '../text/digest.ts';
 
 /** What one result adds to what the agent knows. */
 export type Novelty =
   | 'new' // something that it has not seen
   | 'neutral' // an edit, a changed failure, a wait, or another look after a change
-  | 'refusal' // a tool's refusal that it has not met
-  | 'repeat' // a call with its old result, an old failure, or an edit that it has made before
-  | 'rut'; // the same for at least the third time, with no change between
+  | 'repeat'; // a call with its old result, an old failure or refusal, or an edit that it has made before
 
 /** A result that the agent has had, by digests. */
 interface Sighting {
-  call: string;
+  subject: string;
   result: string;
   /** How many changes the agent had made by then. */
   epoch: number;
@@ -48,9 +48,10 @@ const WAITING_TOOL = /^(job_output|job_list|list_agents|bash_?output|task_?outpu
 /** Compares a result with those before it, and remembers it. */
 export function appraise(memory: Memory, call: ToolCall, outcome: Outcome): Appraisal {
   const status = callStatus(call, outcome);
-  const earlier = memory.sightings.filter(sameAs(call, outcome, status));
-  const novelty = noveltyOf(memory, earlier, call, outcome, status);
-  const isOld = novelty === 'repeat' || novelty === 'rut';
+  const subject = subjectOf(call, outcome);
+  const earlier = memory.sightings.filter(sameAs(subject, call, outcome, status));
+  const novelty = noveltyOf(memory, earlier.at(-1), call, outcome, status);
+  const isOld = novelty === 'repeat';
 
   const command = call.shell?.canonical ?? '';
   const slept = !outcome.failed && ONLY_SLEEPS.test(command);
@@ -58,7 +59,7 @@ export function appraise(memory: Memory, call: ToolCall, outcome: Outcome): Appr
     !outcome.isError &&
     (SLEEPS.test(command) || WAITING_TOOL.test(call.tool) || (memory.slept && !isEditing(call)));
   const epoch = memory.epoch + Number(earlier.length === 0 && changesThings(call, outcome, status));
-  const sighting = { call: call.digest, result: outcome.digest, epoch };
+  const sighting = { subject, result: outcome.digest, epoch };
   return {
     novelty: isOld && isPoll && memory.polls < POLL_BUDGET ? 'neutral' : novelty,
     times: earlier.length + 1,
@@ -72,37 +73,49 @@ export function appraise(memory: Memory, call: ToolCall, outcome: Outcome): Appr
   };
 }
 
-/** An edit is the same whatever its tool answers, and a failure is the same whichever call meets it. */
-function sameAs(call: ToolCall, outcome: Outcome, status: RunStatus): (sighting: Sighting) => boolean {
-  if (status === 'failed' && !isBlank(outcome)) return ({ result }) => result === outcome.digest;
-  if (call.kind === 'edit') return (sighting) => sighting.call === call.digest;
-  return (sighting) => sighting.call === call.digest && sighting.result === outcome.digest;
+/** What a result is about: the call, or the file over which a tool refused it. */
+const subjectOf = ({ digest, tool, paths }: ToolCall, { isError }: Outcome) =>
+  isError && paths ? digestOf(`${tool} ${paths}`) : digest;
+
+/** An edit is the same whatever its tool answers, and a command's failure is the same whichever command meets it. */
+function sameAs(
+  subject: string,
+  call: ToolCall,
+  outcome: Outcome,
+  status: RunStatus,
+): (old: Sighting) => boolean {
+  if (status === 'failed' && !outcome.isError && !isBlank(outcome))
+    return (old) => old.result === outcome.digest;
+  if (call.kind === 'edit' && !outcome.isError) return (old) => old.subject === subject;
+  return (old) => old.subject === subject && old.result === outcome.digest;
 }
 
 function noveltyOf(
   { sightings, epoch }: Memory,
-  earlier: Sighting[],
+  previous: Sighting | undefined,
   call: ToolCall,
   outcome: Outcome,
   status: RunStatus,
 ): Novelty {
-  const previous = earlier.at(-1);
   if (!previous) {
-    if (outcome.isError) return 'refusal';
     const isEcho = isBlank(outcome) || sightings.some(({ result }) => result === outcome.digest);
     return status === 'failed' || isEditing(call) || isEcho ? 'neutral' : 'new';
   }
-  // With no exit code, a script that prints the same after a change is taken to fail the same way.
-  const showsNoEffect = status === 'unknown' && call.shell?.check?.kind === 'script' && !isBlank(outcome);
+  // With no exit code, a program that prints the same after a change is taken to fail the same way.
+  const showsNoEffect =
+    status === 'unknown' &&
+    call.changes &&
+    !isNamed(call.shell?.check) &&
+    !isEditing(call) &&
+    !isBlank(outcome);
   const isAnotherLook = previous.epoch < epoch && status !== 'failed' && call.kind !== 'edit';
-  if (isAnotherLook && !showsNoEffect) return 'neutral';
-  return earlier.at(-2)?.epoch === epoch ? 'rut' : 'repeat';
+  return isAnotherLook && !showsNoEffect ? 'neutral' : 'repeat';
 }
 
 /** An edit, or a command that is no check and may have put something right, such as an install. */
 function changesThings(call: ToolCall, outcome: Outcome, status: RunStatus): boolean {
   if (isEditing(call)) return !outcome.isError;
-  return (call.changes || call.kind === 'delegate') && status !== 'failed' && !call.shell?.check;
+  return (call.changes || call.kind === 'delegate') && status === 'passed' && !call.shell?.check;
 }
 
 const isBlank = ({ output }: Outcome) => !/\S/.test(output);

@@ -8,9 +8,9 @@ import {
   ARMING_ROUNDS,
   failingFor,
   type Input,
+  MAX_STALENESS,
   type ProgressContext,
   type Repeat,
-  STALL_AT,
   WEIGHTS,
 } from './context.ts';
 import { afterRun, checkRunBy, WHOLE } from './failures.ts';
@@ -67,9 +67,11 @@ export function chooseGate({ context }: Input): Update {
 
 function weigh(context: ProgressContext, call: ToolCall, outcome: Outcome): Update {
   const { novelty, times, memory } = appraise(context.memory, call, outcome);
-  const staleness = Math.min(Math.max(context.staleness + WEIGHTS[novelty], 0), STALL_AT);
-  if (novelty !== 'repeat' && novelty !== 'rut') {
-    const spent = memory.epoch > context.memory.epoch ? [] : context.spent;
+  const staleness = Math.min(Math.max(context.staleness + WEIGHTS[novelty], 0), MAX_STALENESS);
+  if (novelty !== 'repeat') {
+    // Whatever may have changed things may also have changed what an old call gives.
+    const mayHaveChanged = times === 1 && (call.changes || call.kind === 'delegate') && !outcome.isError;
+    const spent = mayHaveChanged ? [] : context.spent.filter((digest) => digest !== call.digest);
     return { memory, staleness, spent, refusals: Math.max(context.refusals - Number(novelty === 'new'), 0) };
   }
   const repeat: Repeat = { call: call.digest, name: nameOf(call), times, as: repeatedAs(call, outcome) };

@@ -48,7 +48,7 @@ export const stopMachine = setup({
     ranCheck: ({ event }) => event.type === 'call.finished' && !!checkIn(event.call, event.outcome),
     wasRefused: ({ event }) => event.type === 'stop.judged' && event.verdict.decision === 'deny',
     endsUnverified: ({ event }) => event.type === 'stop.judged' && event.unverified !== undefined,
-    followsCheck: ({ context }) => context.justChecked,
+    hasChecks: ({ context }) => context.checks.length > 0,
   },
   actions: {
     ageResults: assign(({ context, event }) => afterEdit(context, editedPaths(event) ?? [])),
@@ -103,14 +103,12 @@ export const stopMachine = setup({
         'call.finished': [
           { guard: 'isAgentsCodeEdit', target: '.changed', actions: ['moveOn', 'ageResults'] },
           { guard: 'ranCheck', actions: 'recordCheck' },
-          { actions: 'moveOn' },
+          { guard: 'hasChecks', actions: 'moveOn' },
         ],
         'files.changed': [
           { guard: 'isAgentsCodeEdit', target: '.changed', actions: 'ageResults' },
-          { guard: 'isCodeEdit', actions: 'ageResults' },
+          { guard: 'isCodeEdit', actions: ['moveOn', 'ageResults'] },
         ],
-        'call.judged': { guard: 'followsCheck', actions: 'moveOn' },
-        'step.started': { guard: 'followsCheck', actions: 'moveOn' },
         'gate.finished': { actions: 'recordGate' },
         'loop.armed': { actions: 'noteStallGate' },
       },
