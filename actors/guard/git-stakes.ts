@@ -5,7 +5,7 @@ import * as say from '../../machines/guard/wording.ts';
 import { isLiteral, parentOf, readListing } from '../../machines/shell/run/paths.ts';
 import { splitFields } from '../workspace/paths.ts';
 import type { ChangedFile } from './disk/disk.ts';
-import { entryOf, isFolder, realPath } from './disk/entries.ts';
+import { isFolder, realPath } from './disk/entries.ts';
 import { holdsBlob, type Repository } from './disk/repository.ts';
 import { targetsOf } from './disk/targets.ts';
 import type { Loss, Losses } from './losses.ts';
@@ -87,28 +87,26 @@ async function stashLoss(
   // With nothing to stash, `git stash` makes no entry, and the drop takes an older one.
   if (madeOne && entry !== 'all') return undefined;
   const stashes = await repository.remember('stashes', () =>
-    repository.run('rev-list', '--walk-reflogs', '--parents', '--ignore-missing', 'refs/stash').then(lines),
+    repository
+      .run('rev-list', '--walk-reflogs', '--timestamp', '--parents', '--ignore-missing', 'refs/stash')
+      .then(lines),
   );
   for (const [index, stash] of stashes.entries()) {
     if (entry !== 'all' && index !== Math.max(entry - fresh, 0)) continue;
-    const files = await repository.remember(stash, () => stashedFiles(stash.split(' '), repository));
-    const onlyThere = files.filter(({ path, id }) => {
-      const stat = entryOf(`${repository.root}/${path}`);
-      return !stat || !holdsBlob(`${repository.root}/${path}`, stat, id);
-    });
-    const own =
-      onlyThere.length > 0
-        ? await disk.surroundings.scene.ownBlobs?.(
-            onlyThere.map(({ path, id }) => ({ path: `${repository.root}/${path}`, id })),
-          )
-        : true;
-    if (!own)
-      return {
-        text: say.stashed(
-          `stash@{${index}}`,
-          onlyThere.map(({ path }) => path),
-        ),
-      };
+    const [madeAt = '', ...commits] = stash.split(' ');
+    const files = await repository.remember(stash, () => stashedFiles(commits, repository));
+    const blobs = files.map(({ path, id }) => ({ path: `${repository.root}/${path}`, id }));
+    // An older stash is the user's backup, even of what is in the work tree too.
+    if (isRecent(madeAt, losses)) {
+      const onlyThere = blobs.filter(({ path, id }) => !holdsBlob(path, id));
+      if (onlyThere.length === 0 || (await disk.surroundings.scene.ownBlobs?.(onlyThere))) continue;
+    }
+    return {
+      text: say.stashed(
+        `stash@{${index}}`,
+        files.map(({ path }) => path),
+      ),
+    };
   }
   return undefined;
 }
@@ -135,8 +133,7 @@ async function commitsLoss(ref: string, repository: Repository, losses: Losses):
   const commits = lines(
     await repository.run('rev-list', '--timestamp', '--ignore-missing', ref, '--not', ...others),
   );
-  const began = (losses.disk.surroundings.scene.beganAt?.() ?? Number.POSITIVE_INFINITY) / 1000;
-  const isOlder = commits.some((commit) => Number.parseInt(commit, 10) < Math.floor(began));
+  const isOlder = !commits.every((commit) => isRecent(commit, losses));
   return isOlder ? { text: say.unmerged(ref.replace(/^refs\/\w+\//, ''), commits.length) } : undefined;
 }
 
@@ -165,6 +162,12 @@ async function pushLoss(
   if (!refs.includes(`${tracking} `))
     return manner === 'force' && refs.includes(`refs/heads/${branch} `) ? undefined : shared;
   return manner === 'force' ? shared : commitsLoss(tracking, repository, losses);
+}
+
+/** Whether a commit, listed with its time first, was made since the session began. */
+function isRecent(commit: string, { disk }: Losses): boolean {
+  const began = disk.surroundings.scene.beganAt?.() ?? Number.POSITIVE_INFINITY;
+  return Number.parseInt(commit, 10) >= Math.floor(began / 1000);
 }
 
 function lines(output: Buffer): string[] {

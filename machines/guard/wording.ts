@@ -23,7 +23,7 @@ export const history = (path: string) =>
 export const sharedTemp = (path: string) => `${listed([path])} also holds other programs' files.`;
 export const protectedFile = (path: string) => `It reaches ${listed([path])}.`;
 export const stashed = (name: string, files: string[]) =>
-  `${name} holds the only copy of changes to ${listed(files)}.`;
+  `${name} holds the user's changes to ${listed(files)}.`;
 export const unmerged = (ref: string, count: number) =>
   `${listed([ref])} has ${count} ${count === 1 ? 'commit' : 'commits'} that no other branch or tag has.`;
 export const pushed = (branch: string) => `Others may have pushed to ${listed([branch])}, or built on it.`;

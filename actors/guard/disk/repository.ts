@@ -1,4 +1,4 @@
-import { readFileSync, type Stats } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Change } from '../../../machines/guard/stakes.ts';
 import { parentOf } from '../../../machines/shell/run/paths.ts';
@@ -94,7 +94,7 @@ export class Repository {
         stat?.size === entry.size &&
         Math.abs(stat.mtimeMs - entry.modifiedAt) < 0.01 &&
         entry.modifiedAt < writtenAt;
-      const changes: Change[] = !stat || untouched || holdsBlob(path, stat, entry.id) ? [] : ['modified'];
+      const changes: Change[] = !stat || untouched || holdsBlob(path, entry.id) ? [] : ['modified'];
       return staged.has(relative) ? [...changes, 'staged'] : changes;
     };
   }
@@ -152,8 +152,10 @@ export class Repository {
 }
 
 /** Whether a file holds this blob, with either line ending. */
-export function holdsBlob(path: string, stat: Stats, id: string): boolean {
-  const content = stat.size <= MAX_HASHED_BYTES && !stat.isDirectory() && readContent(path, stat.mode);
+export function holdsBlob(path: string, id: string): boolean {
+  const stat = entryOf(path);
+  const content =
+    stat && stat.size <= MAX_HASHED_BYTES && !stat.isDirectory() && readContent(path, stat.mode);
   if (!Buffer.isBuffer(content)) return false;
   if (objectId('blob', content) === id) return true;
   return (

@@ -62,7 +62,7 @@ async function listedPaths(listing: Listing, disk: Disk): Promise<string[] | und
   }
   const [pattern = '', ...roots] =
     program !== 'fd' && options.has('-e', '--files')
-      ? [options.value('-e'), ...options.operands]
+      ? [options.value('-e') ?? '', ...options.operands]
       : options.operands;
   if (program === 'fd') {
     const extension = options.value('-e', '--extension');
