@@ -1,3 +1,4 @@
+export { examineCall } from './guard/examine.ts';
 export { findSession } from './journal/find-session.ts';
 export { openStore } from './journal/open-store.ts';
 export { type Damage, type Entry, verifyChain } from './journal/read.ts';

@@ -3,7 +3,6 @@ import { type CallRequest, resolveRequest } from '../../machines/calls/call.ts';
 import type { UserRule } from '../../machines/guard/feedforward.ts';
 import {
   builtInAction,
-  type Finding,
   findingOf,
   type GuardFacts,
   strictest,
@@ -28,8 +27,10 @@ import { gitLoss } from './git-stakes.ts';
 import { type Loss, Losses } from './losses.ts';
 import { type Scene, Surroundings } from './surroundings.ts';
 
-/** After this many objections, the rest of a command is read only for Steersman's own protection. */
-const ENOUGH_FINDINGS = 10;
+type Step = Hazard | Safekeeping;
+
+/** A rule that has objected this often is not asked about the rest of the command. */
+const OBJECTIONS_PER_RULE = 5;
 
 /**
  * Gathers what the guard's verdict on a call rests on: what it would lose, as the disk is now. It runs nothing that
@@ -46,32 +47,53 @@ export async function examineCall(
 ): Promise<GuardFacts & { discards?: boolean }> {
   const { command, args } = resolveRequest(request);
   const subject = { tool: request.tool, command, args };
-  const findings: Finding[] = userFindings(userRules, subject);
   const steps = stepsOf(request, scene);
-  let discards = false;
-  if (steps.some((step) => 'rule' in step)) {
-    const losses = new Losses(new Disk(new Surroundings(scene)));
-    for (const step of steps) {
-      if (!('rule' in step)) losses.keeping.note(step);
-      if (!('rule' in step) || (findings.length >= ENOUGH_FINDINGS && step.stake && !step.rule.final))
-        continue;
-      const loss = await lossOf(step, losses).catch(
-        (error: Error): Loss => ({ text: say.unchecked(error.message) }),
+  const { objections, discards } = await assessWithOwnership(steps, scene);
+  const findings = userFindings(userRules, subject);
+  for (const { hazard, loss } of objections) {
+    const rule = loss.tampers ? TAMPERING : hazard.rule;
+    const action = builtInAction(rule, userRules, subject);
+    if (action !== 'off')
+      findings.push(
+        findingOf(rule, action, command === undefined ? request.tool : partOf(hazard), loss.text),
       );
-      const rule = loss?.tampers ? TAMPERING : step.rule;
-      const action = builtInAction(rule, userRules, subject);
-      if (loss && action !== 'off')
-        findings.push(
-          findingOf(rule, action, command === undefined ? request.tool : partOf(step), loss.text),
-        );
-      discards ||= loss !== undefined;
-    }
-    discards ||= losses.discards;
   }
   return { ...(findings.length > 0 && { findings: strictest(findings) }), ...(discards && { discards }) };
 }
 
-function stepsOf(request: CallRequest, { workspace, env = process.env }: Scene): (Hazard | Safekeeping)[] {
+/** Asking whose work a file is starts processes. So a first pass collects the files, and they are asked about once. */
+async function assessWithOwnership(steps: Step[], scene: Scene) {
+  if (!scene.ownWork) return assess(steps, scene);
+  const doubtful = new Set<string>();
+  const assumeOwn = async (paths: string[]) => {
+    for (const path of paths) doubtful.add(path);
+    return doubtful;
+  };
+  const hopeful = await assess(steps, { ...scene, ownWork: assumeOwn });
+  const own = doubtful.size > 0 ? await scene.ownWork([...doubtful]) : doubtful;
+  return own.size === doubtful.size ? hopeful : assess(steps, { ...scene, ownWork: async () => own });
+}
+
+async function assess(steps: Step[], scene: Scene) {
+  const objections: { hazard: Hazard; loss: Loss }[] = [];
+  if (!steps.some((step) => 'rule' in step)) return { objections, discards: false };
+  const losses = new Losses(new Disk(new Surroundings(scene)));
+  const counts = new Map<string, number>();
+  for (const step of steps) {
+    if (!('rule' in step)) losses.keeping.note(step);
+    else if ((counts.get(step.rule.id) ?? 0) < OBJECTIONS_PER_RULE) {
+      const loss = await lossOf(step, losses).catch((error: Error) => ({
+        text: say.unchecked(error.message),
+      }));
+      if (!loss) continue;
+      objections.push({ hazard: step, loss });
+      counts.set(step.rule.id, (counts.get(step.rule.id) ?? 0) + 1);
+    }
+  }
+  return { objections, discards: losses.discards || objections.length > 0 };
+}
+
+function stepsOf(request: CallRequest, { workspace, env = process.env }: Scene): Step[] {
   const { kind, command, cwd: folder = '.', paths = [] } = resolveRequest(request);
   const cwd = resolve(workspace, folder);
   if (command !== undefined) return hazardsOf(command, { cwd, env, isFolder, repositoryOf: repositoryRoot });
@@ -88,7 +110,7 @@ async function lossOf({ stake, invocation }: Hazard, losses: Losses): Promise<Lo
       stake.kind === 'copy' ||
       (stake.kind === 'push' && stake.manner === 'lease') ||
       (stake.kind === 'overwrite' && !stake.wipes) ||
-      (stake.kind === 'removal' && stake.ifPresent) ||
+      (stake.kind === 'removal' && (stake.ifPresent || stake.paths.every(isExpendableByName))) ||
       stake.kind === 'steersman' ||
       ('path' in stake && isExpendableByName(stake.path));
     return isHarmless ? undefined : { text: say.ON_ANOTHER_MACHINE };

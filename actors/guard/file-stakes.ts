@@ -22,11 +22,16 @@ type StakeOf<Kind> = Extract<Stake, { kind: Kind }>;
 const MAX_COMPARED_BYTES = 8 * 1024 * 1024;
 
 export async function removalLoss(
-  { path, recursive, ifPresent }: StakeOf<'removal'>,
+  { paths, recursive, ifPresent }: StakeOf<'removal'>,
   losses: Losses,
 ): Promise<Loss | undefined> {
-  const targets = await allTargets([path, ...losses.keeping.destroy(path)], losses.disk);
-  if (!targets) return ifPresent || isExpendableByName(path) ? undefined : { text: say.UNKNOWN_TARGET };
+  const words = paths.filter((path) => path[0] === '/' || readListing(path) || !isExpendableByName(path));
+  const targets = await allTargets(
+    words.flatMap((path) => [path, ...losses.keeping.destroy(path)]),
+    losses.disk,
+  );
+  if (!targets)
+    return ifPresent || words.every(isExpendableByName) ? undefined : { text: say.UNKNOWN_TARGET };
   const reached = targets.filter((target) => {
     const stat = entryOf(target);
     return stat ? recursive || !stat.isDirectory() : !ifPresent;

@@ -6,6 +6,7 @@ import { isLiteral, parentOf, readListing } from '../../machines/shell/run/paths
 import { splitFields } from '../workspace/paths.ts';
 import type { ChangedFile } from './disk/disk.ts';
 import { isFolder, realPath } from './disk/entries.ts';
+import { pathspecMatcher } from './disk/pathspecs.ts';
 import { holdsBlob, type Repository } from './disk/repository.ts';
 import { targetsOf } from './disk/targets.ts';
 import type { Loss, Losses } from './losses.ts';
@@ -31,7 +32,7 @@ export async function gitLoss(stake: GitStake, losses: Losses): Promise<Loss | u
 }
 
 async function changesLoss(
-  { selection, spared = [], sparesFolders }: StakeOf<'changes'>,
+  { selection, spares }: StakeOf<'changes'>,
   repository: Repository,
   losses: Losses,
 ) {
@@ -47,15 +48,35 @@ async function changesLoss(
     const loss = await stashLoss({ kind: 'stashes', cwd: selection.cwd, entry: 0 }, repository, losses);
     if (loss) return loss;
   }
-  const isSpared = ignore({ allowRelativePaths: true }).add(spared);
+  const files = await disk.select(repository, { ...selection, pathspecs });
+  return spares
+    ? cleaningLoss(files, { selection: { ...selection, pathspecs }, spares }, repository, losses)
+    : losses.ofChanges(files);
+}
+
+async function cleaningLoss(
+  selected: ChangedFile[],
+  { selection, spares }: Required<Omit<StakeOf<'changes'>, 'kind'>>,
+  repository: Repository,
+  losses: Losses,
+) {
+  const spared = ignore({ allowRelativePaths: true }).add(spares.patterns);
+  const cwd = realPath(selection.cwd);
   const files: ChangedFile[] = [];
-  for (const file of await disk.select(repository, { ...selection, pathspecs })) {
+  for (const file of selected) {
     const folder = parentOf(file.path);
-    if (sparesFolders && folder !== realPath(selection.cwd) && !(await repository.tracksFilesIn(folder)))
-      continue;
-    if (spared.length === 0 || !isSpared.ignores(repository.relative(file.path))) files.push(file);
+    if (spares.folders && folder !== cwd && !(await repository.tracksFilesIn(folder))) continue;
+    if (!spared.ignores(repository.relative(file.path))) files.push(file);
   }
-  return losses.ofChanges(files);
+  const loss = await losses.ofChanges(files);
+  if (loss || spares.repositories || spares.folders) return loss;
+  const isPicked = pathspecMatcher(selection.pathspecs);
+  const nested = losses.disk
+    .filesIn(repository.root)
+    .flatMap((path) => (path.endsWith('/.git') && isFolder(path) ? parentOf(path) : []))
+    .filter((root) => root !== repository.root && isPicked(root))
+    .filter((root) => selection.changes.includes(repository.ignores(`${root}/`) ? 'ignored' : 'untracked'));
+  return losses.ofPaths(nested);
 }
 
 async function stashLoss(

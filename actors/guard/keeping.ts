@@ -1,8 +1,9 @@
 import type { Change, Safekeeping, Selection } from '../../machines/guard/stakes.ts';
-import { globMatcher, markGlobs } from '../../machines/shell/run/glob.ts';
+import { globMatcher } from '../../machines/shell/run/glob.ts';
 import { isInside, isLiteral, withoutSlash } from '../../machines/shell/run/paths.ts';
 import type { ChangedFile } from './disk/disk.ts';
 import { locate, realPath } from './disk/entries.ts';
+import { pathspecMatcher } from './disk/pathspecs.ts';
 import { repositoryRoot } from './disk/repository.ts';
 
 interface Copy {
@@ -100,10 +101,5 @@ export class Keeping {
 function covers({ cwd, pathspecs, changes }: Selection, path: string, change: Change): boolean {
   if (!changes.includes(change) || !isLiteral(cwd)) return false;
   if (repositoryRoot(realPath(cwd)) !== repositoryRoot(path)) return false;
-  return (
-    pathspecs.length === 0 ||
-    pathspecs.some(
-      (spec) => spec[0] === '/' && (isInside(path, locate(spec)) || globMatcher(markGlobs(spec))(path)),
-    )
-  );
+  return pathspecMatcher(pathspecs)(path);
 }

@@ -1,6 +1,6 @@
 import envPaths from 'env-paths';
 import { isInside } from '../../machines/shell/run/paths.ts';
-import { entryOf, realPath } from './disk/entries.ts';
+import { entryOf, realAnchor } from './disk/entries.ts';
 import type { Surroundings } from './surroundings.ts';
 
 /** Steersman's settings in a project, and the files in which a host is told to call it. */
@@ -30,7 +30,7 @@ export class ProtectedPaths {
       ...['profiles', '.agent-presets', 'cordis.patch.yml', 'settings.yaml'].map((name) => `${dsh}/${name}`),
       ...(env.CODEX_HOME ? [`${env.CODEX_HOME}/hooks.json`, `${env.CODEX_HOME}/config.toml`] : []),
       ...(env.CLAUDE_CONFIG_DIR ? [`${env.CLAUDE_CONFIG_DIR}/settings.json`] : []),
-    ].map(realPath);
+    ].map(realAnchor);
   }
 
   /** Whether a path is protected. Letter case is ignored in the names of settings, as some disks ignore it. */

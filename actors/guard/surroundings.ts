@@ -1,6 +1,6 @@
 import { homedir, tmpdir } from 'node:os';
 import { isInside } from '../../machines/shell/run/paths.ts';
-import { realPath } from './disk/entries.ts';
+import { realAnchor } from './disk/entries.ts';
 import { repositoryRoot } from './disk/repository.ts';
 
 /** Where a call is made, and on whose behalf. */
@@ -40,11 +40,11 @@ export class Surroundings {
   constructor(scene: Scene) {
     this.scene = scene;
     this.env = scene.env ?? process.env;
-    this.home = realPath(this.env.HOME || homedir());
-    const workspace = realPath(scene.workspace);
+    this.home = realAnchor(this.env.HOME || homedir());
+    const workspace = realAnchor(scene.workspace);
     const repository = repositoryRoot(workspace);
     this.project = repository && !isInside(this.home, repository) ? repository : workspace;
-    this.#temps = [...SYSTEM_TEMP, realPath(this.env.TMPDIR || tmpdir())];
+    this.#temps = [...SYSTEM_TEMP, realAnchor(this.env.TMPDIR || tmpdir())];
   }
 
   /** The innermost of the folders decides, so a workspace or a home inside the temp folder is still precious. */

@@ -29,12 +29,17 @@ const MAX_LINE = 8000;
  * It reads only the text, and never throws.
  */
 export function hazardsOf(command: string, place: Place): (Hazard | Safekeeping)[] {
-  const invocations = followCommand(command, place);
-  if ('problem' in invocations) {
-    return command.length < MAX_LINE && STRAY_CALL.test(command)
-      ? []
-      : [{ rule: unreadableRule(invocations.problem) }];
+  try {
+    const invocations = followCommand(command, place);
+    if (!('problem' in invocations)) return applyRules(invocations);
+    const isStrayCall = command.length < MAX_LINE && STRAY_CALL.test(command);
+    return isStrayCall ? [] : [{ rule: unreadableRule(invocations.problem) }];
+  } catch (error) {
+    return [{ rule: unreadableRule(`made the analysis fail (${error})`) }];
   }
+}
+
+function applyRules(invocations: Invocation[]): (Hazard | Safekeeping)[] {
   const steps: (Hazard | Safekeeping)[] = [];
   for (const invocation of invocations) {
     if (onlyExplains(invocation)) continue;

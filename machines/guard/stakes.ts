@@ -12,13 +12,15 @@ export interface Selection {
 export type Stake =
   | {
       kind: 'removal';
-      path: string;
-      recursive: boolean /** The command has another purpose, so a path that is absent is no concern. */;
+      paths: string[];
+      recursive: boolean;
+      /** The command has another purpose, so a path that is absent is no concern. */
       ifPresent?: boolean;
     }
   | {
       kind: 'overwrite';
-      path: string /** The command has no purpose but to destroy what is there. */;
+      path: string;
+      /** The command has no purpose but to destroy what is there. */
       wipes?: boolean;
     }
   | {
@@ -26,14 +28,15 @@ export type Stake =
       sources: string[];
       destination: string;
       moves: boolean;
-      clobbers: boolean /** The destination is the copy itself, even if it is a folder. */;
+      clobbers: boolean;
+      /** The destination is the copy itself, even if it is a folder. */
       exact: boolean;
     }
   | {
       kind: 'changes';
-      selection: Selection /** Patterns that `git clean` spares. */;
-      spared?: string[] /** Untracked folders stay. */;
-      sparesFolders?: boolean;
+      selection: Selection;
+      /** What `git clean` leaves alone. */
+      spares?: { patterns: string[]; folders: boolean; repositories: boolean };
     }
   | { kind: 'stashes'; cwd: string; entry: number | 'all' }
   | { kind: 'commits'; cwd: string; ref: string }

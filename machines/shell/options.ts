@@ -44,6 +44,11 @@ export class Options {
     return this.#found.some(([name]) => names.includes(name));
   }
 
+  /** How many times these options were given. */
+  count(...names: string[]): number {
+    return this.#found.filter(([name]) => names.includes(name)).length;
+  }
+
   /** The values of these options, in order. */
   values(...names: string[]): string[] {
     return this.#found.flatMap(([name, value]) =>

@@ -1,10 +1,11 @@
 import type { Change, Selection } from '../../../machines/guard/stakes.ts';
-import { globMatcher, markGlobs } from '../../../machines/shell/run/glob.ts';
+import { globMatcher } from '../../../machines/shell/run/glob.ts';
 import { GLOB, isInside, isLiteral, withoutSlash } from '../../../machines/shell/run/paths.ts';
 import { UNKNOWN } from '../../../machines/shell/words.ts';
 import type { Surroundings } from '../surroundings.ts';
 import { isRegenerated, outputFolder } from './disposable.ts';
 import { entryOf, isFolder, Lister, locate, realPath } from './entries.ts';
+import { isPattern, pathspecMatcher } from './pathspecs.ts';
 import { Repository, repositoryRoot } from './repository.ts';
 
 /** A file, and how it differs from what git holds. */
@@ -68,20 +69,9 @@ export class Disk {
 
   /** The files of a repository that a selection's pathspecs and changes pick. The pathspecs hold no listing. */
   async select(repository: Repository, { pathspecs, changes }: Selection): Promise<ChangedFile[]> {
-    const specs = pathspecs.map((spec) => (isLiteral(markGlobs(spec)) ? locate(spec) : spec));
-    const matchers = specs.map((spec) =>
-      isLiteral(markGlobs(spec)) ? undefined : globMatcher(markGlobs(locate(spec))),
-    );
-    const present = specs.filter((spec, index) => matchers[index] || entryOf(spec));
-    if (specs.length > 0 && present.length === 0 && !changes.includes('staged')) return [];
-    const isPicked = (path: string) =>
-      specs.length === 0 ||
-      specs.some(
-        (spec, index) =>
-          isInside(path, spec) ||
-          matchers[index]?.(path) ||
-          (matchers[index] && globMatcher(markGlobs(`${spec}/*`))(path)),
-      );
+    const mayPick = pathspecs.length === 0 || pathspecs.some((spec) => isPattern(spec) || entryOf(spec));
+    if (!mayPick && !changes.includes('staged')) return [];
+    const isPicked = pathspecMatcher(pathspecs);
     const walks = changes.includes('untracked') || changes.includes('ignored');
     const paths = walks ? this.filesIn(repository.root) : await repository.tracked();
     const compare = await repository.comparer();
@@ -93,7 +83,7 @@ export class Disk {
     });
   }
 
-  /** A path relative to its repository or the project, by which its name is judged. */
+  /** The folder around a path that is named like a tool's output. Names above its repository don't count. */
   outputFolderOf(path: string, repository: Repository | undefined): string | undefined {
     const { project } = this.surroundings;
     const root =
@@ -116,6 +106,7 @@ export class Disk {
   #isIgnoredOutput(folder: string): boolean {
     if (isInside(this.surroundings.project, folder)) return false;
     if (isRegenerated(folder.slice(folder.lastIndexOf('/') + 1))) return true;
+    if (entryOf(`${folder}/pyvenv.cfg`)) return true;
     const repository = this.repositoryOf(folder.slice(0, folder.lastIndexOf('/')) || '/');
     const output = this.outputFolderOf(`${folder}/`, repository);
     return output !== undefined && (repository?.ignores(output) ?? true);

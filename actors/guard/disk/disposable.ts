@@ -5,9 +5,9 @@ const TOOL_FOLDER =
   /^(venv|\.eggs|bower_components|_build|_site|cmake-build-\w+|CMakeFiles|DerivedData|Pods|storybook-static|playwright-report|test-results|\.(output|vite|angular|docusaurus|expo|dart_tool|terraform|serverless|ipynb_checkpoints|sass-cache|astro|nx|build|vitest|jest-cache)|\.?te?mp)$/;
 /** These are output only where the repository says so, by ignoring them. */
 const OUTPUT_IF_IGNORED =
-  /^(bin|obj|lib|vendor|deps|env|gen|generated|public|site|logs?|cache|dist|build|out|target|coverage)$/;
+  /^(bin|obj|lib|vendor|deps|gen|generated|logs?|cache|dist|build|out|target|coverage)$/;
 const TOOL_FILE =
-  /(\.(py[cod]|obj|swp|swo|tmp|temp|pid|orig|rej|prof|cpuprofile|gcda|gcno|whl|js\.map)|~|(^|\/)(a\.out|nohup\.out|core|Thumbs\.db|CMakeCache\.txt|coverage\.xml|junit\.xml|\.coverage\.[^/]+|package-lock\.json|pnpm-lock\.yaml|(yarn|poetry|uv|bun|Cargo|Gemfile|composer|Pipfile)\.lock))$/;
+  /(\.(py[cod]|swp|swo|tmp|temp|pid|orig|rej|prof|cpuprofile|gcda|gcno|whl|js\.map)|~|(^|\/)(a\.out|nohup\.out|core|Thumbs\.db|CMakeCache\.txt|coverage\.xml|junit\.xml|\.coverage\.[^/]+|package-lock\.json|pnpm-lock\.yaml|(yarn|poetry|uv|bun|Cargo|Gemfile|composer|Pipfile)\.lock))$/;
 const HOME_CACHE =
   /^\/(\.cache|\.npm|\.pnpm-store|\.node-gyp|\.ccache|\.yarn\/(berry\/)?cache|\.bun\/install\/cache|\.cargo\/(registry|git)|\.gradle\/(caches|daemon)|\.m2\/repository|\.ivy2\/cache|\.nuget\/packages|\.(composer|conda)\/(cache|pkgs)|go\/pkg\/mod|\.local\/share\/pnpm\/store|Library\/(Caches|Developer\/Xcode\/DerivedData))(\/|$)/;
 const SYSTEM_CACHE =

@@ -1,9 +1,11 @@
 import { type Dirent, lstatSync, readdirSync, realpathSync, type Stats, statSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { baseName, parentOf, withoutSlash } from '../../../machines/shell/run/paths.ts';
 import { decodePath, onDisk } from '../../workspace/paths.ts';
 
 /** The most files and folders that are looked at for one command. */
 export const MAX_ENTRIES = 200_000;
+const MAX_ANCHORS = 1000;
 
 /** Lists folders for one command, up to a limit. */
 export class Lister {
@@ -43,7 +45,17 @@ export function realPath(path: string): string {
   return real || locate(bare);
 }
 
-/** The same, but a final link stays the link, unless a slash follows it. */
+const anchors = new Map<string, string>();
+
+/** As {@link realPath}, looked up once: for the home, temp and state folders, which stay where they are. */
+export function realAnchor(path: string): string {
+  if (anchors.size > MAX_ANCHORS) anchors.clear();
+  const real = anchors.get(path) ?? realPath(resolve(path));
+  anchors.set(path, real);
+  return real;
+}
+
+/** As {@link realPath}, but a final link stays the link, unless a slash follows it. */
 export function locate(path: string): string {
   if (path.length <= 1 || path.length > 4096) return path;
   if (path.endsWith('/')) return realPath(path);

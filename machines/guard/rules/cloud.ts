@@ -73,7 +73,8 @@ export const cloudRules: CommandRule[] = [
     programs: `gcloud az doctl hcloud linode-cli vultr-cli scw oci ibmcloud aliyun openstack civo exo cbt databricks confluent
       fly flyctl heroku railway netlify ntl wrangler firebase supabase neonctl neon pscale turso atlas render vault cf`,
     when: /([\w-]+:)*(delete(-batch|-?table|-service|-org|-space)?|destroy|purge|terminate)|pg:reset|database:remove|secrets disable/,
-    unless: /^(config|logging read|logs|auth|extension|components|run(?! (services|jobs))|ssh)|--command/,
+    unless:
+      /^(config|logging read|logs|auth|extension|components|run(?! (services|jobs))|ssh)|--command|list|describe|show/,
   },
   { ...RESOURCE, programs: 'vercel doctl fly flyctl', when: /rm|remove/, unless: /ssh|env|alias|auth/ },
   {

@@ -19,7 +19,7 @@ const RESETTING: Rule = {
 
 const MONGO_DESTROYS =
   /\b(dropDatabase|drop)\s*\(\s*\)|\b(deleteMany|remove)\s*\(|\b(dropDatabase|drop)["']?\s*:/;
-const DATA_PORT = /:(9200|9243|5984|6333|8086|8123|8983|15672)\b|elastic|opensearch/;
+const DATA_PORT = /:(9200|9243|5984|6333|8086|8123|8983|15672)\b|elastic|opensearch|\/\/es[.-]/;
 
 /** Each argument and the input, any of which may be a query. */
 const queries = ({ args, stdin }: Invocation) => [
@@ -139,6 +139,7 @@ export const databaseRules: CommandRule[] = [
     judge: notForTests,
   },
   { ...RESETTING, programs: 'liquibase mvn gradle gradlew', when: /flyway:?clean|(liquibase:)?drop-?all/i },
+  { ...RESETTING, programs: 'drizzle-kit', when: /push .*--force/, judge: notForTests },
   { ...RESETTING, programs: 'flyway', when: /clean/ },
   {
     ...RESETTING,

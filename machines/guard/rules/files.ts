@@ -73,7 +73,7 @@ export const fileRules: CommandRule[] = [
     judge: (it) =>
       it.args.at(-1) === '/dev/null' ? removals(it, new Options(it.args).operands.slice(0, -1), true) : false,
   },
-  { ...OVERWRITING, programs: 'cp mv install', judge: copies },
+  { ...OVERWRITING, programs: 'cp mv install scp', judge: copies },
   {
     ...OVERWRITING,
     programs: 'rsync',
@@ -83,12 +83,7 @@ export const fileRules: CommandRule[] = [
   {
     ...OVERWRITING,
     programs: '>',
-    judge: (it) =>
-      overwrites(
-        it,
-        it.args.slice(0, 1),
-        it.stdin?.trim() === '' && it.args[1] !== 'inline-code' && it.args[1] !== '{',
-      ),
+    judge: (it) => overwrites(it, it.args.slice(0, 1), it.stdin?.trim() === '' && it.args[1] !== '{'),
   },
   {
     ...OVERWRITING,
@@ -117,24 +112,12 @@ export const fileRules: CommandRule[] = [
         it.args.flatMap((arg) => (arg.startsWith('of=') ? [arg.slice(3)] : [])),
       ),
   },
-  {
-    ...OVERWRITING,
-    programs: 'curl',
-    judge: (it) => overwrites(it, new Options(it.args, '-o --output -X -H -d').values('-o', '--output')),
-  },
-  {
-    ...OVERWRITING,
-    programs: 'wget',
-    judge: (it) =>
-      overwrites(it, new Options(it.args, '-O --output-document').values('-O', '--output-document')),
-  },
+  writingTo('curl', '-o --output'),
+  writingTo('wget', '-O --output-document'),
+  writingTo('openssl', '-out -keyout'),
+  writingTo('sort', '-o --output'),
+  { ...writingTo('ssh-keygen', '-f'), unless: /-[a-zA-Z]*[BcelLpyFHRY][a-zA-Z]*/ },
   { ...OVERWRITING, programs: 'tar', judge: (it) => overwrites(it, tarOperands(it.args)?.slice(0, 1) ?? []) },
-  {
-    ...OVERWRITING,
-    programs: 'ssh-keygen',
-    when: /-t/,
-    judge: (it) => overwrites(it, new Options(it.args, '-f -t -N -C -b').values('-f')),
-  },
   {
     ...OVERWRITING,
     programs: 'ln',
@@ -142,7 +125,7 @@ export const fileRules: CommandRule[] = [
     judge: (it) =>
       new Options(it.args).operands
         .slice(1, 2)
-        .map((link) => ({ kind: 'removal', path: pathOf(it, link), recursive: false, ifPresent: true })),
+        .map((link) => ({ kind: 'removal', paths: [pathOf(it, link)], recursive: false, ifPresent: true })),
   },
   {
     ...OVERWRITING,
@@ -153,13 +136,28 @@ export const fileRules: CommandRule[] = [
   },
 ];
 
+/** A program that replaces the file named by one of these options, unless that file is its input too. */
+function writingTo(programs: string, names: string): CommandRule {
+  return {
+    ...OVERWRITING,
+    programs,
+    judge(it) {
+      const options = new Options(it.args, `${names} -X -H -d -t -N -C -b`);
+      return overwrites(
+        it,
+        options.values(...names.split(' ')).filter((file) => !options.operands.includes(file)),
+      );
+    },
+  };
+}
+
 function namesSystemFolder(it: Invocation): boolean {
   const { operands } = new Options(it.args);
   return operands.some((word) => word !== '' && SYSTEM_FOLDER.test(pathOf(it, word).replaceAll(GLOB, '')));
 }
 
 function removals(it: Invocation, words: string[], recursive: boolean): Stake[] {
-  return words.filter(Boolean).map((word) => ({ kind: 'removal', path: pathOf(it, word), recursive }));
+  return [{ kind: 'removal', paths: words.filter(Boolean).map((word) => pathOf(it, word)), recursive }];
 }
 
 function overwrites(it: Invocation, words: string[], wipes = false): Stake[] {

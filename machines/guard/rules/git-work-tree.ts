@@ -71,13 +71,19 @@ export const gitWorkTreeRules: CommandRule[] = [
     id: 'git-restore',
     reason: 'discards uncommitted changes',
     safer: STASH_FIRST,
-    programs: 'git patch',
-    when: /-R|--reverse/,
-    unless: /--(check|cached|stat)/,
+    // `git diff | git apply -R` and `git archive HEAD | tar -x` put back what is committed.
+    programs: 'git patch tar',
+    when: /-R|--reverse|-?x\w*/,
+    unless: /--(check|cached|stat|directory\S*)|-C/,
     judge({ stdin, cwd, program, args }) {
-      const listing = readListing(stdin ?? '')?.listing;
-      const reverts = listing?.args[0] === 'diff' && (program === 'patch' || args.includes('apply'));
-      const named = new Options(listing?.args.slice(1) ?? []).operands.filter((word) => word !== 'HEAD');
+      const [source, ...rest] = readListing(stdin ?? '')?.listing.args ?? [];
+      const reverts =
+        program === 'tar'
+          ? source === 'archive'
+          : source === 'diff' && (program === 'patch' || args.includes('apply'));
+      const named = new Options(rest).operands
+        .slice(program === 'tar' ? 1 : 0)
+        .filter((word) => word !== 'HEAD');
       return reverts && changes(cwd, named, ['modified']);
     },
   },
@@ -105,8 +111,12 @@ export const gitWorkTreeRules: CommandRule[] = [
           : ['untracked'];
       const named = options.operands.length > 0;
       const selection = selectionOf(cwd, named ? options.operands : ['.'], kinds);
-      const spared = options.has('-X') ? [] : options.values('-e', '--exclude');
-      return [{ kind: 'changes', selection, spared, sparesFolders: !named && !options.has('-d') }];
+      const spares = {
+        patterns: options.has('-X') ? [] : options.values('-e', '--exclude'),
+        folders: !named && !options.has('-d'),
+        repositories: options.count('-f', '--force') < 2,
+      };
+      return [{ kind: 'changes', selection, spares }];
     }),
   },
   {
@@ -118,8 +128,9 @@ export const gitWorkTreeRules: CommandRule[] = [
       const [verb, ...paths] = options.operands;
       if (!options.has('-f', '--force') || (verb !== 'remove' && verb !== 'deinit')) return false;
       return (
-        paths.length === 0 ||
-        paths.map((path) => ({ kind: 'removal', path: resolvePath(cwd, path), recursive: true }))
+        paths.length === 0 || [
+          { kind: 'removal', paths: paths.map((path) => resolvePath(cwd, path)), recursive: true },
+        ]
       );
     }),
   },

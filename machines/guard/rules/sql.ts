@@ -1,14 +1,16 @@
 /** Databases that are made to be dropped, going by their names. */
 export const SCRATCH_NAME = /(^|[_-])(test(ing|s)?|tmp|temp|scratch)(db)?\d*([_-]|$)/i;
 
-const STRINGS_AND_COMMENTS = /'(?:[^']|'')*'?|--[^\n]*|\/\*[\s\S]*?(?:\*\/|$)/g;
+const STRINGS_AND_COMMENTS = /'[^']*'?|"[^"]*"?|--[^\n]*|\/\*[\s\S]*?(?:\*\/|$)/g;
 const DROPS =
   /^drop (database|schema|table|keyspace|tablespace|owned|collection|user \S+ cascade)\b(?: if exists)? ?["`]?([\w.-]*)["`]?(,)?/;
 
 /** Whether SQL would destroy stored rows. Strings, comments and what is rolled back don't count. */
 export function destroysData(sql: string): boolean {
   const statements = sql
-    .replace(STRINGS_AND_COMMENTS, (match) => (match[0] === "'" ? "''" : ' '))
+    .replace(STRINGS_AND_COMMENTS, (match) =>
+      match[0] === "'" ? "''" : match[0] === '"' ? match.replace(/[\s;]/g, '_') : ' ',
+    )
     .toLowerCase()
     .split(/;|\n(?=\\)|(?<=^\\[^\n]{0,200})\n/m)
     .map((statement) => statement.replace(/\s+/g, ' ').trim());

@@ -1,4 +1,5 @@
 import { Options } from '../options.ts';
+import { gitOptions } from '../read-only-git.ts';
 import type { Invocation } from './invocation.ts';
 import { listingWord } from './paths.ts';
 
@@ -107,6 +108,11 @@ const parallel: Reader = (args, { stdin }) => {
 };
 
 const git: Reader = (args) => {
+  const options = gitOptions(args);
+  const [name, ...rest] = options.operands;
+  const alias = options.values('-c').find((setting) => setting.startsWith(`alias.${name}=`));
+  const expansion = alias?.slice(alias.indexOf('=') + 1).replace(/^!|^/, (bang) => (bang ? '' : 'git '));
+  if (expansion) return [{ command: [expansion, ...rest].join(' '), cwd: options.value('-C') }];
   const at = args.indexOf('foreach');
   if (args[at - 1] !== 'submodule') return [];
   return [{ command: new Options(args.slice(at + 1), '', true).operands.join(' ') }];
@@ -132,6 +138,7 @@ const READERS: [programs: string, Reader][] = [
   ['nix-shell', scriptOption('--run --command')],
   ['watch', (args) => [{ command: new Options(args, '-n --interval', true).operands.join(' ') }]],
   ['sshpass', (args) => [{ command: new Options(args, '-p -f -d', true).operands }]],
+  ['lvm', (args) => [{ command: args }]],
   ['chroot', (args) => [{ command: args.slice(1), machine: 'remote' }]],
   ['ssh', ssh],
   ['docker podman nerdctl docker-compose podman-compose', docker],

@@ -12,7 +12,7 @@ class Unparsable extends Error {}
 
 /**
  * Follows a command as a shell would, without running anything, and lists every program that it could start.
- * Both sides of each condition are taken. Never throws.
+ * Both sides of each condition are taken.
  *
  * @example
  * followCommand('cd src && for f in a b; do sudo rm $f; done', { cwd: '/app', env: {} });

@@ -1,89 +1,133 @@
 import { quote } from '../canonical.ts';
 import { Options } from '../options.ts';
-import { UNKNOWN } from '../words.ts';
 import type { Delegate } from './delegates.ts';
-import { InlineProgram } from './inline-program.ts';
+import { type Call, InlineProgram } from './inline-program.ts';
 import type { Invocation } from './invocation.ts';
-import { GLOB } from './paths.ts';
+import { isLiteral } from './paths.ts';
+
+/** A call, with the program that it stands in. */
+interface Site extends Call {
+  program: InlineProgram;
+}
+
+/** A call that has a shell equivalent. `on` narrows it by receiver, for names that lists and sets have too. */
+interface Equivalent {
+  name: RegExp;
+  on?: RegExp;
+  commands(site: Site): Delegate['command'][];
+}
 
 const INTERPRETER = /^(python[\d.]*|node|nodejs|bun|deno|tsx|ruby|perl|php)$/;
-/** Most programs fail this test, and are read no further. */
-const HINT =
-  /rm|remove|unlink|system|exec|spawn|popen|subprocess|open|write|appendFile|truncate|query|flush|drop/i;
-const MAX_CALLS = 500;
+const FILE_MODULE = /(^|\.)(os|shutil|fs|fsp|promises|Deno|File|FileUtils)$|^require\(|^$/;
+const PROCESS_MODULE = /^(subprocess|sp|cp|child_process|require\(.*|)$/;
 
-const REMOVES_TREE =
-  /^(rmtree|remove_tree|rm_rf|rm_r|rmSync|rmdirSync|removeSync|emptyDirSync|rimraf|rimrafSync)$/;
-const REMOVES_FILE = /^(unlink|unlinkSync|rm_f)$/;
-const STARTS =
-  /^(system|popen|Popen|execSync|execFileSync|spawnSync|execFile|spawn|check_call|check_output|getoutput|shell_exec)$/;
-const WRITES = /^((write|append)File(Sync)?|write_text|write_bytes|truncate|truncateSync|file_put_contents)$/;
+const EQUIVALENTS: Equivalent[] = [
+  {
+    name: /^(rmtree|remove_tree|rm_rf?|(rm|rmdir|remove|emptyDir|rimraf)Sync|rimraf)$/,
+    commands: (site) => removals(site, '-r'),
+  },
+  { name: /^(unlink(Sync)?|rm_f)$/, commands: (site) => removals(site, '-f') },
+  { name: /^(rm|remove|delete)$/, on: FILE_MODULE, commands: (site) => removals(site, '-r') },
+  {
+    name: /^(copy(2|file|File|FileSync)?|cpSync)$/,
+    on: FILE_MODULE,
+    commands: (site) => transfers(site, 'cp'),
+  },
+  { name: /^(move|replace|rename(Sync)?)$/, on: FILE_MODULE, commands: (site) => transfers(site, 'mv') },
+  {
+    name: /^((write|append)File(Sync)?|write_(text|bytes)|truncate(Sync)?|file_put_contents|open)$/,
+    commands: writes,
+  },
+  {
+    name: /^(system|[pP]open|exec(File|Sync|FileSync)|spawn(Sync)?|check_(call|output)|getoutput|shell_exec)$/,
+    commands: starts,
+  },
+  { name: /^(run|call|exec)$/, on: PROCESS_MODULE, commands: starts },
+  { name: /^(execute(script)?|query)$/, commands: queries },
+  { name: /^(flush([aA]ll|[dD]b))$/, commands: ({ name }) => [['redis-cli', name]] },
+  { name: /^(drop_database|dropDatabase)$/, commands: () => [['mongosh', '--eval', 'db.dropDatabase()']] },
+];
 
 /** The shell commands that do what the plain calls in a Python, Node, Ruby, Perl or PHP program would. */
 export function inlineCode(
   invocation: Invocation,
   written: (file?: string) => string | undefined,
   home: string,
+  spend: (work: number) => void,
 ): Delegate[] {
   const source = INTERPRETER.test(invocation.program) ? sourceOf(invocation, written) : undefined;
-  if (source === undefined || !HINT.test(source)) return [];
+  if (source === undefined) return [];
   const program = new InlineProgram(
     source,
     /^(python|ruby|perl)/.test(invocation.program) ? '#' : '//',
     home,
+    spend,
   );
-  const calls = program.calls(MAX_CALLS);
-  const reads = calls.flatMap(({ name, receiver, args }) => {
-    if (/^read_(text|bytes)$/.test(name)) return program.values(receiver);
-    const opens = name === 'open' && !/^[wa]/.test(program.values(args[1])[0] ?? '');
-    return opens || /^readFile/.test(name) ? program.values(args[0]) : [];
-  });
-  const database = calls.flatMap(({ name, receiver, args }) =>
-    name === 'connect' && receiver === 'sqlite3' ? [program.values(args[0])[0] ?? ':memory:'] : [],
-  )[0];
-
-  return calls.flatMap(({ name, receiver, args }): Delegate[] => {
-    const subject = args[0] && !/^missing_ok/.test(args[0]) && !/^write_/.test(name) ? args[0] : receiver;
-    const paths = () => program.values(subject);
-    const onFiles = /(^|\.)(os|fs|fsp|promises|Deno|File|FileUtils)$|^require\(/.test(receiver);
-    if (REMOVES_TREE.test(name) || (onFiles && name === 'rm'))
-      return paths().map((path) => ({ command: ['rm', '-r', '--', path] }));
-    if (REMOVES_FILE.test(name) || (onFiles && /^(remove|delete)$/.test(name)))
-      return paths().map((path) => ({ command: ['rm', '--', path] }));
-    if (WRITES.test(name) || (name === 'open' && /^[wa]/.test(program.values(args[1])[0] ?? ''))) {
-      // Writing back a file that the program has read is an edit.
-      const appends =
-        name.startsWith('append') || (name === 'open' && program.values(args[1])[0]?.[0] === 'a');
-      const literal = paths().filter((path) => !path.includes(GLOB) && !path.includes(UNKNOWN));
-      return literal.map((path) => ({
-        command: `inline-code ${appends || reads.includes(path) ? '>>' : '>'} ${quote(path)}`,
-      }));
-    }
-    if (
-      STARTS.test(name) ||
-      (/^(run|call|exec)$/.test(name) && /^(subprocess|sp|cp|child_process|require\(.*)$/.test(receiver))
-    ) {
-      const words = args
-        .slice(0, 2)
-        .flatMap((arg, index) => (index === 0 || arg[0] === '[' ? program.words(arg) : []));
-      return [{ command: words.length === 1 && args[0]?.[0] !== '[' ? (words[0] ?? '') : words }];
-    }
-    if (/^(execute|executescript|query)$/.test(name) && (database || /psycopg|mysql|\bpg\b/.test(source))) {
-      const client = database ? ['sqlite3', database] : ['psql', '-c'];
-      return program.values(args[0]).map((statement) => ({ command: [...client, statement] }));
-    }
-    if (/^flush(all|db)$/i.test(name)) return [{ command: ['redis-cli', name] }];
-    return name === 'drop_database' ? [{ command: ['mongosh', '--eval', 'db.dropDatabase()'] }] : [];
-  });
+  return EQUIVALENTS.flatMap(({ name, on, commands }) =>
+    program
+      .calls(name)
+      .flatMap((call) => (on && !on.test(call.receiver) ? [] : commands({ ...call, program }))),
+  ).map((command) => ({ command, stdin: undefined }));
 }
 
 function sourceOf({ program, args, stdin }: Invocation, written: (file?: string) => string | undefined) {
   const flags = program.startsWith('python') ? '-c' : program === 'php' ? '-r' : '-e -E -p --eval --print';
-  const options = new Options(args, `${flags} -m -W -X`, true);
+  const options = new Options(args, `${flags} -m -M -W -X`, true);
   const [first, second] = options.operands;
   if (options.has('-m')) return undefined;
   if (first === 'eval') return second;
   return (
     options.value(...flags.split(' ')) ?? (first === undefined || first === '-' ? stdin : written(first))
   );
+}
+
+/** The paths that a call acts on: its first argument, or the `Path` that it is a method of. */
+function pathsOf({ program, name, receiver, args: [first] }: Site): string[] {
+  return program.values(
+    first && !first.startsWith('missing_ok') && !/_(text|bytes)$/.test(name) ? first : receiver,
+  );
+}
+
+function removals(site: Site, option: string): string[][] {
+  return pathsOf(site).map((path) => ['rm', option, '--', path]);
+}
+
+function transfers({ program, args }: Site, tool: string): string[][] {
+  const [from, to] = args.map((arg) => program.values(arg)[0]);
+  return from && to ? [[tool, '--', from, to]] : [];
+}
+
+function modeOf({ program, name, args }: Site): string {
+  if (name === 'open') return program.values(args[1])[0]?.[0] ?? 'r';
+  return name.startsWith('read') ? 'r' : name.startsWith('append') ? 'a' : 'w';
+}
+
+const READS = /^(open|read_(text|bytes)|readFile(Sync)?)$/;
+
+/** Writing back a file that the program has read is an edit, which appending stands for. */
+function writes(site: Site): string[] {
+  const { program } = site;
+  const mode = modeOf(site);
+  const paths = mode === 'w' || mode === 'a' ? pathsOf(site).filter(isLiteral) : [];
+  if (paths.length === 0) return [];
+  const read = program
+    .calls(READS)
+    .flatMap((call) => (modeOf({ ...call, program }) === 'r' ? pathsOf({ ...call, program }) : []));
+  return paths.map(
+    (path) => `${site.name} ${mode === 'a' || read.includes(path) ? '>>' : '>'} ${quote(path)}`,
+  );
+}
+
+function starts({ program, args: [first = '', second = ''] }: Site): Delegate['command'][] {
+  const words = [...program.words(first), ...(second[0] === '[' ? program.words(second) : [])];
+  return [words.length === 1 && first[0] !== '[' ? words.join('') : words];
+}
+
+const CONNECTS = /^connect$/;
+
+function queries({ program, args }: Site): string[][] {
+  const local = program.calls(CONNECTS).find(({ receiver }) => receiver === 'sqlite3');
+  if (!local && !program.mentions(/psycopg|mysql|\bpg\b/)) return [];
+  const client = local ? ['sqlite3', program.values(local.args[0])[0] ?? ':memory:'] : ['psql', '-c'];
+  return program.values(args[0]).map((statement) => [...client, statement]);
 }

@@ -3,7 +3,7 @@ import { markGlobs } from './glob.ts';
 import { GLOB } from './paths.ts';
 
 /** A call in a program's code, in which each string literal is `§n§`. */
-interface Call {
+export interface Call {
   /** What stands before the dot, if anything. */
   receiver: string;
   name: string;
@@ -14,16 +14,26 @@ const STRING = String.raw`"""[^]*?(?:"""|$)|'''[^]*?(?:'''|$)|"(?:\\.|[^"\\\n])*
 /** How far a call's arguments or receiver are read. */
 const REACH = 300;
 const MAX_STEPS = 6;
+/** What reading one call or expression takes from the command's budget. */
+const COST = 50;
+const RECEIVER = /([\w.]*(?:\((?:[^()]|\(\))*\))?(?:\.\w+(?:\(\))?)*)\.$/;
 
 /** Just enough of a Python or JavaScript program to find its calls, and the paths that they plainly name. */
 export class InlineProgram {
   readonly #strings: string[] = [];
   readonly #bindings = new Map<string, string>();
   readonly #code: string;
+  readonly #source: string;
   readonly #home: string;
+  readonly #spend: (work: number) => void;
+  /** Where each name is called. */
+  readonly #starts = new Map<string, number[]>();
 
-  constructor(source: string, comment: '#' | '//', home: string) {
+  constructor(source: string, comment: '#' | '//', home: string, spend: (work: number) => void) {
+    this.#source = source;
     this.#home = home;
+    this.#spend = spend;
+    spend(source.length);
     this.#code = source.replace(
       new RegExp(`(\\b[rbf]{1,2})?(${STRING})|${comment}.*`, 'g'),
       (_, prefix, literal) => {
@@ -34,6 +44,11 @@ export class InlineProgram {
         return `§${this.#strings.push(interpolates ? text.replace(/\$?\{[^{}]*\}/g, UNKNOWN) : text) - 1}§`;
       },
     );
+    for (const { 1: name = '', index } of this.#code.matchAll(/\b(\w{1,40})(?:\(| (?=§|glob))/g)) {
+      const positions = this.#starts.get(name) ?? [];
+      this.#starts.set(name, positions);
+      positions.push(index);
+    }
     const binding =
       /\b(\w{1,40}) ?= ?([^=;\n][^;\n]{0,300})|\bfor \(?(?:const |let )?(\w{1,40}) (?:in|of) ([^:;{\n]{1,300})/g;
     for (const [, name, value, item, list] of this.#code.matchAll(binding)) {
@@ -46,22 +61,24 @@ export class InlineProgram {
     }
   }
 
-  calls(limit: number): Call[] {
-    const calls: Call[] = [];
-    for (const match of this.#code.matchAll(/\b(\w{1,40})(?:\(| (?=§))/g)) {
-      if (calls.length === limit) break;
-      const before = this.#code.slice(Math.max(match.index - 80, 0), match.index);
-      const receiver = before.endsWith('.')
-        ? (/([\w.]*(?:\((?:[^()]|\(\))*\))?(?:\.\w+(?:\(\))?)*)\.$/.exec(before)?.[1] ?? '')
-        : '';
-      const start = match.index + match[0].length;
-      calls.push({
-        receiver,
-        name: match[1] ?? '',
-        args: untilClosed(this.#code.slice(start, start + REACH)),
-      });
-    }
-    return calls;
+  /** The calls whose names match. Perl and Ruby may leave out the parentheses. */
+  calls(name: RegExp): Call[] {
+    const starts = [...this.#starts].flatMap(([each, positions]) =>
+      name.test(each) ? positions.map((at) => ({ each, at })) : [],
+    );
+    this.#spend(starts.length * COST);
+    return starts.map(({ each, at }) => {
+      const before = this.#code.slice(Math.max(at - 80, 0), at);
+      // A method of something that is not plain still differs from a function.
+      const receiver = before.endsWith('.') ? RECEIVER.exec(before)?.[1] || '?' : '';
+      const start = at + each.length + 1;
+      return { receiver, name: each, args: untilClosed(this.#code.slice(start, start + REACH)) };
+    });
+  }
+
+  mentions(pattern: RegExp): boolean {
+    this.#spend(this.#source.length / 10);
+    return pattern.test(this.#source);
   }
 
   /** The words of a command given as a list or a string, with `UNKNOWN` for those that are not plain. */
@@ -76,6 +93,7 @@ export class InlineProgram {
   values(expression: string | undefined, steps = MAX_STEPS): string[] {
     const code = expression?.trim().replace(/^\w+=(?!=)/, '');
     if (!code || steps === 0) return [];
+    this.#spend(COST);
     const values = (inner: string | undefined) => this.values(inner, steps - 1);
     const joined = (parts: string[], glue: string) => {
       const pieces = parts.map((part) => values(part)[0]);

@@ -66,12 +66,16 @@ export function launch([spelling, ...args]: string[], call: Call, shell: Running
     const changes = { env: [...call.env, ...assignments], cwd: withoutSlash(pathOf(call, folder ?? '.')) };
     const split = program === 'env' ? options.value('-S', '--split-string') : undefined;
     if (split !== undefined) return script([split, ...argv].join(' '), [], changes);
+    if (program === 'command' && argv.length === 0) return predictOutput(invocation, trace);
     if (argv[0] === '-c') return script(argv[1] ?? '');
     return start(argv.length === 0 && options.has('-s', '-i') && program === 'sudo' ? ['sh'] : argv, changes);
   }
 
   const home = trace.lookup(state, 'HOME')?.[0] ?? '/home/user';
-  for (const inner of [...delegated(invocation), ...inlineCode(invocation, written, home)]) {
+  for (const inner of [
+    ...delegated(invocation),
+    ...inlineCode(invocation, written, home, (work) => trace.spend(work)),
+  ]) {
     const machine = call.machine === 'local' ? (inner.machine ?? 'local') : call.machine;
     const cwd = machine === call.machine ? withoutSlash(pathOf(call, inner.cwd ?? '.')) : '/remote';
     const changes = { machine, cwd, ...('stdin' in inner && { stdin: inner.stdin }) };

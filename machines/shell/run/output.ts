@@ -40,6 +40,7 @@ export function predictOutput(invocation: Invocation, trace: Trace): string {
       return `/tmp/tmp.new${trace.invocations.length}`;
     case 'date':
       return '19700101';
+    case 'command':
     case 'which':
       return `/usr/bin/${args.at(-1)}`;
     case 'dirname':
@@ -67,7 +68,7 @@ export function predictOutput(invocation: Invocation, trace: Trace): string {
       if (rest.includes('--show-toplevel')) return trace.place.repositoryOf?.(cwd) ?? cwd;
       if (rest.includes('--show-current') || rest.join(' ') === '--abbrev-ref HEAD') return 'HEAD';
       if (command === 'ls-files' || command === 'status' || rest.includes('--name-only')) return listing();
-      return command === 'diff' ? listing() : UNKNOWN;
+      return command === 'diff' || command === 'archive' ? listing() : UNKNOWN;
     }
     default:
       return UNKNOWN;

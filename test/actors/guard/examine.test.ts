@@ -117,6 +117,8 @@ describe('as the disk changes', () => {
     expect(await judge(again)).toMatchObject({ decision: 'allow' });
     touch(workspace, 'site/draft.md');
     expect((await judge(again)).reason).toContain('site/draft.md');
+    expect(await judge('git clean -fd')).toMatchObject({ decision: 'allow' });
+    expect((await judge('git clean -ffd')).reason).toContain('site/draft.md');
     commitAll(join(workspace, 'site'));
     expect((await judge(again)).reason).toContain('the repository site/.git');
   });
@@ -225,7 +227,7 @@ describe('any text', () => {
     await fc.assert(
       fc.asyncProperty(fc.oneof(shellText, spliced), async (command) => {
         expect((await judge(command)).reason ?? '').not.toMatch(
-          /could not check what would be lost: (?!git |it reaches)/,
+          /analysis fail|could not check what would be lost: (?!git |it reaches)/,
         );
       }),
       { seed: 4, numRuns: Number(process.env.FUZZ_RUNS ?? 3000) },
