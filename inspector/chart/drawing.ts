@@ -11,6 +11,8 @@ export interface DrawnState extends Box, Omit<GraphState, 'children'> {
   depth: number;
   /** Whether other states are drawn inside it. */
   open: boolean;
+  /** Where the arrows start that lead from any state inside it to one of them. */
+  anywhere?: Box;
 }
 
 /** One line of an arrow's label: a transition's event, or its guard. */

@@ -1,19 +1,12 @@
 import type { ELK, ElkExtendedEdge, ElkNode } from 'elkjs';
-import { type Box, type Drawing, type DrawnState, type LabelLine, METRICS } from './drawing.ts';
+import { type Box, type Drawing, type DrawnState, METRICS } from './drawing.ts';
 import type { Graph, GraphState } from './graph.ts';
-
-interface Link {
-  id: string;
-  source: string;
-  target: string;
-  lines: LabelLine[];
-}
+import { hasLooseRegions, type Link, linksOf } from './links.ts';
 
 const LAYERED = {
   'elk.algorithm': 'layered',
   'elk.direction': 'DOWN',
   'elk.hierarchyHandling': 'INCLUDE_CHILDREN',
-  'elk.layered.cycleBreaking.strategy': 'DEPTH_FIRST',
   'elk.layered.nodePlacement.strategy': 'NETWORK_SIMPLEX',
   'elk.layered.spacing.nodeNodeBetweenLayers': '12',
   'elk.layered.spacing.edgeNodeBetweenLayers': '10',
@@ -24,12 +17,19 @@ const LAYERED = {
   'elk.json.shapeCoords': 'ROOT',
   'elk.json.edgeCoords': 'ROOT',
 };
-const PACKED = { 'elk.algorithm': 'rectpacking', 'elk.aspectRatio': '1.2', 'elk.spacing.nodeNode': '12' };
+const PACKED = { 'elk.algorithm': 'rectpacking', 'elk.aspectRatio': '1.5', 'elk.spacing.nodeNode': '12' };
 
 let engine: Promise<ELK> | undefined;
+const drawings = new Map<string, Promise<Drawing>>();
 
-/** Places a graph's states and routes its arrows. */
-export async function layOut(graph: Graph): Promise<Drawing> {
+/** Places a graph's states and routes its arrows, once. */
+export function layOut(graph: Graph): Promise<Drawing> {
+  const drawing = drawings.get(graph.key) ?? draw(graph);
+  drawings.set(graph.key, drawing);
+  return drawing;
+}
+
+async function draw(graph: Graph): Promise<Drawing> {
   engine ??= import('elkjs/lib/elk.bundled.js').then(
     ({ default: Engine }) => new (Engine as unknown as new () => ELK)(),
   );
@@ -45,31 +45,17 @@ export async function layOut(graph: Graph): Promise<Drawing> {
     transitions: graph.transitions,
     ...{ width: placed.width ?? 0, height: placed.height ?? 0 },
     states: drawnStates(graph.root, placed.children?.[0], 0),
-    arrows: links.map(({ id, lines }, index) => {
+    arrows: links.map(({ id, lines, leads }, index) => {
       const { sections = [], labels = [] } = (placed.edges?.[index] ?? {}) as ElkExtendedEdge;
       const points = sections.flatMap((part) => [part.startPoint, ...(part.bendPoints ?? []), part.endPoint]);
-      return { id, lines, points, label: boxOf(labels[0]) };
+      return { id, lines, points: leads === 'back' ? points.reverse() : points, label: boxOf(labels[0]) };
     }),
   };
 }
 
-function linksOf({ transitions }: Graph): Link[] {
-  const links = new Map<string, Link>();
-  for (const { id: transition, source, targets, event, guard } of transitions) {
-    for (const target of targets) {
-      const id = `${source} → ${target}`;
-      const link = links.get(id) ?? { id, source, target, lines: [] };
-      if (!(guard && event === 'always')) link.lines.push({ transition, text: event, isGuard: false });
-      for (const text of guard ? `[${guard}]`.split(/ (?=and |or )/) : [])
-        link.lines.push({ transition, text, isGuard: true });
-      links.set(id, link);
-    }
-  }
-  return [...links.values()];
-}
-
 const widthOf = (text: string, font: number) => Math.ceil(text.length * font * METRICS.glyphWidth);
 const nodeId = (state: string) => `state:${state}`;
+const anywhereId = (state: string) => `anywhere:${state}`;
 
 function toNode(state: GraphState, links: Link[]): ElkNode {
   const width = widthOf(state.name, METRICS.stateFont) + 36;
@@ -84,29 +70,30 @@ function toNode(state: GraphState, links: Link[]): ElkNode {
       'elk.nodeSize.minimum': `(${width},${width})`,
       ...(hasLooseRegions(state, links) && { ...PACKED, 'elk.hierarchyHandling': 'SEPARATE_CHILDREN' }),
     },
-    children: state.children.map((child) => toNode(child, links)),
+    children: [
+      ...state.children.map((child) => toNode(child, links)),
+      ...(links.some((link) => link.source === state.id && link.leads === 'inward')
+        ? [{ id: anywhereId(state.id), width: 38, height: 18 }]
+        : []),
+    ],
   };
 }
 
-/** Parallel regions that no arrow enters or leaves can be packed like boxes, not set in one wide row. */
-function hasLooseRegions({ type, children }: GraphState, links: Link[]): boolean {
-  const isWithin = (id: string, region: string) => `${id}.`.startsWith(`${region}.`);
-  return (
-    type === 'parallel' &&
-    children.every(({ id }) =>
-      links.every(({ source, target }) => isWithin(source, id) === isWithin(target, id)),
-    )
-  );
-}
-
-function toEdge({ id, source, target, lines }: Link): ElkExtendedEdge {
+/** Every edge is laid out downwards, so that the states keep the order in which they are defined. */
+function toEdge({ id, source, target, lines, leads }: Link): ElkExtendedEdge {
   const label = {
     text: id,
     width: Math.max(...lines.map(({ text }) => widthOf(text, METRICS.labelFont))) + 8,
     height: lines.length * METRICS.lineHeight + 4,
     layoutOptions: { 'elk.edgeLabels.inline': 'true' },
   };
-  return { id, sources: [nodeId(source)], targets: [nodeId(target)], labels: [label] };
+  const [from, to] = leads === 'back' ? [target, source] : [source, target];
+  return {
+    id,
+    sources: [leads === 'inward' ? anywhereId(from) : nodeId(from)],
+    targets: [nodeId(to)],
+    labels: [label],
+  };
 }
 
 const boxOf = ({ x = 0, y = 0, width = 0, height = 0 }: Partial<Box> = {}): Box => ({ x, y, width, height });
@@ -116,12 +103,10 @@ function drawnStates(
   node: ElkNode | undefined,
   depth: number,
 ): DrawnState[] {
-  const inside = children.flatMap((child) =>
-    drawnStates(
-      child,
-      node?.children?.find(({ id }) => id === nodeId(child.id)),
-      depth + 1,
-    ),
-  );
-  return [{ ...state, ...boxOf(node), depth, open: children.length > 0 }, ...inside];
+  const find = (wanted: string) => node?.children?.find(({ id }) => id === wanted);
+  const anywhere = find(anywhereId(state.id));
+  return [
+    { ...state, ...boxOf(node), depth, open: children.length > 0, anywhere: anywhere && boxOf(anywhere) },
+    ...children.flatMap((child) => drawnStates(child, find(nodeId(child.id)), depth + 1)),
+  ];
 }

@@ -4,6 +4,9 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { promisify } from 'node:util';
 import { getRequestListener } from '@hono/node-server';
+import { falsificationMachine } from '../../machines/falsification/machine.ts';
+import { graphOf } from '../chart/graph.ts';
+import { layOut } from '../chart/layout.ts';
 import { createApi } from './api.ts';
 import { renderPage } from './html.ts';
 import type { Inspection } from './inspection.ts';
@@ -26,6 +29,8 @@ export async function serve(
 ): Promise<InspectorServer> {
   const token = randomBytes(24).toString('base64url');
   const page = await renderPage();
+  // The first layout takes longer than all the rest of opening a session, so it is done before there is a page to wait.
+  await layOut(graphOf(falsificationMachine));
   const app = createApi(inspection, token).get('/', (context) => context.html(page));
   const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
   await once(server.listen(port, '127.0.0.1'), 'listening').catch((error: NodeJS.ErrnoException) => {

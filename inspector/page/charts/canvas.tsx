@@ -1,9 +1,10 @@
-import { LocateFixed, Maximize2, Minimize2, Minus, Plus, Scan } from 'lucide-react';
+import { Maximize2, Minimize2, Minus, Plus, Scan, ScanText } from 'lucide-react';
 import { type KeyboardEvent, useRef, useState } from 'react';
 import { stateName } from '../../../machines/state.ts';
 import type { Drawing } from '../../chart/drawing.ts';
 import type { ActorState } from '../../recording/frame.ts';
 import { Diagram } from './diagram.tsx';
+import { Minimap } from './minimap.tsx';
 import { StateCard } from './state-card.tsx';
 import { activeStates } from './states.ts';
 import { useViewport } from './use-viewport.ts';
@@ -17,16 +18,13 @@ interface Props {
   onEnlarge(enlarged: boolean): void;
 }
 
-const PAN = 60;
-
 /** One actor's chart, with pan and zoom, and its latest transition in words. */
 export function Canvas({ drawing, actor, seq, enlarged, seek, onEnlarge }: Props) {
-  const svg = useRef<SVGSVGElement>(null);
+  const scroller = useRef<HTMLDivElement>(null);
   const [inspected, setInspected] = useState<string>();
   const active = activeStates(actor.value);
   const leaf = drawing.states.find(({ id, open }) => !open && active.includes(id));
-  const viewport = useViewport(svg, drawing, leaf ?? { x: 0, y: 0, width: 0, height: 0 });
-  const { x, y, k } = viewport.transform;
+  const viewport = useViewport(scroller, drawing, leaf);
   const { move } = actor;
   const taken = drawing.transitions.find(({ id }) => id === move?.transitions[0]);
   const state = drawing.states.find(({ id }) => id === inspected);
@@ -34,9 +32,11 @@ export function Canvas({ drawing, actor, seq, enlarged, seek, onEnlarge }: Props
   const tools = [
     { label: 'Zoom out', Icon: Minus, run: () => viewport.zoomBy(0.8) },
     { label: 'Zoom in', Icon: Plus, run: () => viewport.zoomBy(1.25) },
-    viewport.mode === 'readable' || (viewport.fits && viewport.mode === 'manual')
-      ? { label: 'Fit the whole chart', Icon: Scan, run: () => viewport.setMode('whole') }
-      : { label: 'Follow the active state', Icon: LocateFixed, run: () => viewport.setMode('readable') },
+    {
+      label: viewport.isWhole ? 'Readable size' : 'Fit the whole chart',
+      Icon: viewport.isWhole ? ScanText : Scan,
+      run: viewport.toggleWhole,
+    },
     {
       label: enlarged ? 'Shrink' : 'Enlarge',
       Icon: enlarged ? Minimize2 : Maximize2,
@@ -46,8 +46,6 @@ export function Canvas({ drawing, actor, seq, enlarged, seek, onEnlarge }: Props
 
   function onKeyDown(event: KeyboardEvent) {
     if (event.key === 'Escape') state ? setInspected(undefined) : onEnlarge(false);
-    const [dx, dy] = { w: [0, PAN], a: [PAN, 0], s: [0, -PAN], d: [-PAN, 0] }[event.key] ?? [];
-    if (dx !== undefined && dy !== undefined) viewport.panBy(dx, dy);
   }
 
   return (
@@ -75,17 +73,19 @@ export function Canvas({ drawing, actor, seq, enlarged, seek, onEnlarge }: Props
           </button>
         ))}
       </header>
-      <svg ref={svg} aria-label={`States of ${actor.name}`} data-mode={viewport.mode}>
+      <div ref={scroller} className="scroller" {...viewport.handlers}>
         {viewport.measured && (
-          <g className="world" style={{ transform: `translate(${x}px, ${y}px) scale(${k})` }}>
-            <Diagram
-              {...{ drawing, active, inspected }}
-              taken={move?.transitions ?? []}
-              onInspect={setInspected}
-            />
-          </g>
+          <Diagram
+            {...{ drawing, active, inspected }}
+            scale={viewport.scale}
+            taken={move?.transitions ?? []}
+            onInspect={setInspected}
+          />
         )}
-      </svg>
+      </div>
+      {viewport.measured && viewport.window && (
+        <Minimap {...{ drawing, active }} window={viewport.window} onPoint={viewport.centreOn} />
+      )}
       {state && <StateCard state={state} drawing={drawing} onClose={() => setInspected(undefined)} />}
     </section>
   );

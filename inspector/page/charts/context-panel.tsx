@@ -35,7 +35,8 @@ function Change({ change }: { change: Difference }) {
   return (
     <li>
       <span className="key">{change.path.slice(1).join('.') || 'context'}</span>{' '}
-      {change.type !== 'CREATE' && <del>{brief(change.oldValue)}</del>}{' '}
+      {change.type !== 'CREATE' && <del>{brief(change.oldValue)}</del>}
+      {{ CREATE: '+ ', CHANGE: ' → ', REMOVE: ' removed' }[change.type]}
       {change.type !== 'REMOVE' && <ins>{brief(change.value)}</ins>}
     </li>
   );

@@ -1,21 +1,28 @@
-import { type Arrow, type Drawing, type DrawnState, METRICS } from '../../chart/drawing.ts';
+import { type Arrow, type Box, type Drawing, type DrawnState, METRICS } from '../../chart/drawing.ts';
 
 interface Props {
   drawing: Drawing;
   active: string[];
   /** The transitions to highlight. */
   taken: string[];
+  scale?: number;
   inspected?: string;
-  onInspect(state: string): void;
+  onInspect?(state: string): void;
 }
 
 const CORNER = 7;
 
-export function Diagram({ drawing, active, taken, inspected, onInspect }: Props) {
+export function Diagram({ drawing, active, taken, scale = 1, inspected, onInspect }: Props) {
   const isTaken = ({ lines }: Arrow) => lines.some(({ transition }) => taken.includes(transition));
   const arrows = drawing.arrows.toSorted((a, b) => Number(isTaken(a)) - Number(isTaken(b)));
   return (
-    <>
+    <svg
+      className="diagram"
+      viewBox={`0 0 ${drawing.width} ${drawing.height}`}
+      width={Math.floor(drawing.width * scale)}
+      height={Math.floor(drawing.height * scale)}
+      aria-label={`States of ${drawing.name}`}
+    >
       {drawing.states.map((state) => (
         // biome-ignore lint/a11y/useSemanticElements: SVG has no button element.
         <g
@@ -29,8 +36,8 @@ export function Diagram({ drawing, active, taken, inspected, onInspect }: Props)
           data-open={state.open}
           data-type={state.type}
           data-depth={state.depth}
-          onClick={() => onInspect(state.id)}
-          onKeyDown={({ key }) => (key === 'Enter' || key === ' ') && onInspect(state.id)}
+          onClick={() => onInspect?.(state.id)}
+          onKeyDown={({ key }) => (key === 'Enter' || key === ' ') && onInspect?.(state.id)}
         >
           <StateBox state={state} />
         </g>
@@ -57,7 +64,8 @@ export function Diagram({ drawing, active, taken, inspected, onInspect }: Props)
       {drawing.states.map((state) => (
         <StateName key={state.id} state={state} isActive={active.includes(state.id)} />
       ))}
-    </>
+      {drawing.states.map(({ id, anywhere }) => anywhere && <Anywhere key={id} {...anywhere} />)}
+    </svg>
   );
 }
 
@@ -86,6 +94,18 @@ function StateName({ state, isActive }: { state: DrawnState; isActive: boolean }
         textAnchor={open || initial ? 'start' : 'middle'}
       >
         {type === 'history' ? `↺ ${name}` : name}
+      </text>
+    </g>
+  );
+}
+
+function Anywhere({ x, y, width, height }: Box) {
+  return (
+    <g className="anywhere">
+      <title>From any state in this box</title>
+      <rect {...{ x, y, width, height }} rx={height / 2} />
+      <text x={x + width / 2} y={y + height / 2} fontSize={METRICS.labelFont}>
+        any
       </text>
     </g>
   );

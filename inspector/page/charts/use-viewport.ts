@@ -1,68 +1,67 @@
-import { select } from 'd3-selection';
-import { type D3ZoomEvent, zoom, zoomIdentity } from 'd3-zoom';
-import { type RefObject, useEffect, useLayoutEffect, useMemo, useState } from 'react';
+import { type MouseEvent, type PointerEvent, type RefObject, useLayoutEffect, useRef, useState } from 'react';
 import type { Box } from '../../chart/drawing.ts';
 import { useSize } from '../kit/use-size.ts';
 
-/** Text is not read with ease below this scale, so a larger chart opens on its active part. */
+/** Text is not read with ease below this scale, so a larger chart scrolls instead of shrinking. */
 const READABLE = 0.8;
-const LARGEST_FIT = 1.15;
-const MARGIN = 14;
+const LARGEST_FIT = 1.1;
+/** A press that moves further than this many pixels is a drag, not a click. */
+const CLICK_SLACK = 4;
 
-/** Pan and zoom for a drawing. Until the person moves it, it stays readable and keeps `focus` in sight. */
+/** Scale and scrolling for a drawing. It starts readable, and keeps `focus` in the middle as that moves. */
 export function useViewport(
-  element: RefObject<SVGSVGElement | null>,
-  drawing: Pick<Box, 'width' | 'height'>,
-  focus: Box,
+  scroller: RefObject<HTMLElement | null>,
+  { width, height }: Pick<Box, 'width' | 'height'>,
+  focus: Box | undefined,
 ) {
-  const size = useSize(element);
-  const [transform, setTransform] = useState(zoomIdentity);
-  const [mode, setMode] = useState<'readable' | 'whole' | 'manual'>('readable');
-  const behaviour = useMemo(() => zoom<SVGSVGElement, unknown>().scaleExtent([0.15, 3]), []);
+  const room = useSize(scroller);
+  const [chosen, choose] = useState<number | 'whole'>();
+  const [scroll, setScroll] = useState({ x: 0, y: 0 });
+  const whole = Math.min(room.width / width, room.height / height, LARGEST_FIT);
+  const readable = whole >= READABLE ? whole : Math.max(Math.min(room.width / width, 1), READABLE);
+  const scale = chosen === 'whole' ? whole : (chosen ?? readable);
 
-  useEffect(() => {
-    if (!element.current) return;
-    behaviour.on('zoom', (event: D3ZoomEvent<SVGSVGElement, unknown>) => {
-      setTransform(event.transform);
-      if (event.sourceEvent) setMode('manual');
+  const centreOn = (x: number, y: number, behavior: ScrollBehavior = 'instant') =>
+    scroller.current?.scrollTo({
+      left: x * scale - room.width / 2,
+      top: y * scale - room.height / 2,
+      behavior,
     });
-    select(element.current).call(behaviour);
-  }, [element, behaviour]);
-
-  const fit = Math.min(
-    (size.width - 2 * MARGIN) / drawing.width,
-    (size.height - 2 * MARGIN) / drawing.height,
-    LARGEST_FIT,
-  );
-  const scale = mode === 'readable' ? Math.max(fit, READABLE) : fit;
-  const x = offset(size.width, drawing.width * scale, (focus.x + focus.width / 2) * scale);
-  const y = offset(size.height, drawing.height * scale, (focus.y + focus.height / 2) * scale);
-  const automatic = mode !== 'manual' && size.width > 0;
-  const placed = useMemo(() => zoomIdentity.translate(x, y).scale(scale), [x, y, scale]);
+  const dragged = useRef(0);
+  const placedAt = useRef(0);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: `centreOn` changes only with the scale and the room.
   useLayoutEffect(() => {
-    if (automatic && element.current) select(element.current).property('__zoom', placed);
-  }, [element, automatic, placed]);
+    const behavior = placedAt.current === scale ? 'auto' : 'instant';
+    if (focus) centreOn(focus.x + focus.width / 2, focus.y + focus.height / 2, behavior);
+    placedAt.current = room.width && scale;
+  }, [focus, scale, room]);
 
   return {
-    transform: mode === 'manual' ? transform : placed,
-    measured: size.width > 0,
-    mode,
-    /** Whether all of it is in sight at a readable size. */
-    fits: fit >= READABLE,
-    setMode,
-    zoomBy(factor: number) {
-      if (element.current) behaviour.scaleBy(select(element.current), factor);
-      setMode('manual');
-    },
-    panBy(dx: number, dy: number) {
-      if (element.current) behaviour.translateBy(select(element.current), dx, dy);
-      setMode('manual');
+    scale,
+    measured: room.width > 0,
+    /** The part in sight, in the drawing's units, unless that is all of it. */
+    window:
+      scale > whole
+        ? { x: scroll.x / scale, y: scroll.y / scale, width: room.width / scale, height: room.height / scale }
+        : undefined,
+    isWhole: chosen === 'whole',
+    toggleWhole: () => choose(chosen === 'whole' ? undefined : 'whole'),
+    zoomBy: (factor: number) => choose(Math.min(Math.max(scale * factor, 0.2), 2.5)),
+    centreOn,
+    handlers: {
+      onScroll: () =>
+        setScroll({ x: scroller.current?.scrollLeft ?? 0, y: scroller.current?.scrollTop ?? 0 }),
+      onPointerDown() {
+        dragged.current = 0;
+      },
+      onPointerMove({ buttons, pointerType, movementX, movementY }: PointerEvent) {
+        if (buttons !== 1 || pointerType !== 'mouse') return;
+        dragged.current += Math.hypot(movementX, movementY);
+        scroller.current?.scrollBy({ left: -movementX, top: -movementY, behavior: 'instant' });
+      },
+      onClickCapture(event: MouseEvent) {
+        if (dragged.current > CLICK_SLACK) event.stopPropagation();
+      },
     },
   };
-}
-
-/** Centres content that fits. Otherwise it centres `point`, short of showing what lies beyond the content's ends. */
-function offset(room: number, content: number, point: number): number {
-  if (content + 2 * MARGIN <= room) return (room - content) / 2;
-  return Math.min(Math.max(room / 2 - point, room - content - MARGIN), MARGIN);
 }

@@ -8,6 +8,8 @@ const TONES: Record<string, Tone> = {
   ...{ falsified: 'bad', refuted: 'bad', failed: 'bad', refused: 'warn', inconclusive: 'warn', void: 'warn' },
 };
 
+const SHORT_OUTPUT = 160;
+
 /** Each node has the status that it had at the position. What had not happened yet is faded. */
 export function EvidenceTree({
   nodes,
@@ -20,7 +22,12 @@ export function EvidenceTree({
         const status = (statuses.findLast((held) => held.seq <= at) ?? statuses[0])?.status;
         return (
           <li key={`${seq} ${title}`} data-kind={kind} data-tone={TONES[status ?? ''] ?? 'neutral'}>
-            <div className="node" data-future={seq > at} aria-current={seq === at}>
+            <div
+              className="node"
+              data-future={seq > at}
+              aria-current={seq === at}
+              ref={seq === at ? bringIntoSight : undefined}
+            >
               <button type="button" title={`Go to event ${seq}`} onClick={() => seek(seq)}>
                 <strong>{title}</strong> {status && <Badge tone={TONES[status]}>{status}</Badge>}{' '}
                 <span className="seq">{seq}</span>
@@ -29,12 +36,12 @@ export function EvidenceTree({
               {output === undefined ? (
                 note && <p className="faint">{note}</p>
               ) : (
-                <details>
+                <details open={output.length <= SHORT_OUTPUT}>
                   <summary>
                     <code>{command ?? 'Output'}</code>
                   </summary>
-                  {note && <p className="faint">{note}</p>}
                   <Output text={output} />
+                  {note && <p className="faint">{note}</p>}
                 </details>
               )}
             </div>
@@ -45,3 +52,5 @@ export function EvidenceTree({
     </ol>
   );
 }
+
+const bringIntoSight = (element: HTMLElement | null) => void element?.scrollIntoView({ block: 'nearest' });

@@ -21,7 +21,7 @@ export function EventDetail({ session, at }: ViewProps) {
     <section className="detail" aria-label="Event" data-tone={row?.tone} tabIndex={0} key={at}>
       <header>
         <h2>{row?.title}</h2>
-        {row?.title !== row?.event?.type && <code className="faint">{row?.event?.type}</code>}
+        {row?.title !== row?.event?.type && <code className="faint text">{row?.event?.type}</code>}
         <time className="faint">{typeof row?.event?.at === 'number' && clock(row.event.at)}</time>
       </header>
       <Boundary fallback={raw}>{row?.event ? <Facts event={row.event} raw={raw} /> : raw}</Boundary>

@@ -8,6 +8,8 @@ import type { ViewProps } from '../view.ts';
 import { FILTERS, useMatches } from './use-matches.ts';
 
 const ROW_HEIGHT = 26;
+/** Rows kept in sight on each side of the position. */
+const NEIGHBOURS = 4;
 
 /** The session's events, of which only those in sight are loaded and drawn. */
 export function Timeline(props: ViewProps) {
@@ -20,7 +22,14 @@ export function Timeline(props: ViewProps) {
 
   const scroller = useRef<HTMLDivElement>(null);
   const list = useVirtualizer({
-    ...{ count, overscan: 6, useFlushSync: false, initialOffset: () => Math.max(current, 0) * ROW_HEIGHT },
+    ...{
+      count,
+      overscan: 6,
+      useFlushSync: false,
+      scrollPaddingStart: NEIGHBOURS * ROW_HEIGHT,
+      scrollPaddingEnd: NEIGHBOURS * ROW_HEIGHT,
+      initialOffset: () => Math.max(current - NEIGHBOURS, 0) * ROW_HEIGHT,
+    },
     getScrollElement: () => scroller.current,
     estimateSize: () => ROW_HEIGHT,
   });

@@ -1,0 +1,46 @@
+import { randomBytes } from 'node:crypto';
+import { cpSync, mkdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { getRequestListener } from '@hono/node-server';
+import { createServer } from 'vite';
+import { Steersman } from '../../actors/session/steersman.ts';
+import { createApi } from '../../inspector/server/api.ts';
+import { Inspection } from '../../inspector/server/inspection.ts';
+import { runHarness } from '../../test/harness/harness.ts';
+import { CACHE, packAndInstall, ROOT } from '../../test/harness/install.ts';
+import { SCRIPT, SETTINGS, TASK } from './script.ts';
+
+const PAUSE_MS = 1000;
+const PAGE = `<!doctype html><meta charset="utf-8"><meta name="color-scheme" content="light dark"><title>Steersman</title>
+<script type="module" src="/@vite/client"></script><script type="module" src="/inspector/page/main.ts"></script>`;
+
+const folder = join(CACHE, 'dev');
+const place = {
+  home: join(folder, 'home'),
+  workspace: join(folder, 'cart'),
+  stateDir: join(folder, 'state'),
+};
+rmSync(folder, { recursive: true, force: true });
+mkdirSync(folder, { recursive: true });
+cpSync(join(ROOT, 'examples/demo/project'), place.workspace, { recursive: true });
+
+const token = randomBytes(24).toString('base64url');
+const inspection = new Inspection(new Steersman({ stateDir: place.stateDir }));
+const listener = getRequestListener(
+  createApi(inspection, token).get('/', (context) => context.html(PAGE)).fetch,
+);
+const vite = await createServer({
+  ...{ root: ROOT, configFile: false, appType: 'custom' },
+  optimizeDeps: { entries: 'inspector/page/main.ts' },
+  server: { host: '127.0.0.1', cors: false, watch: { ignored: [`${CACHE}/**`, '**/dist/**'] } },
+});
+vite.middlewares.use(listener);
+await vite.listen();
+console.log(`Inspector: ${vite.resolvedUrls.local[0]}#token=${token}`);
+console.log('An edit to the page reloads it, and an edit to a machine or the server starts the demo again.');
+
+await packAndInstall();
+const script = SCRIPT.map((answer) => () => setTimeout(PAUSE_MS, answer));
+await runHarness(place, { settings: SETTINGS, task: TASK, script });
+console.log('The scripted demo has ended. The inspector stays until Ctrl+C.');
