@@ -1,6 +1,6 @@
 import { createInspector, type StatelyInspectionEvent } from '@statelyai/inspect';
 import { configure } from 'safe-stable-stringify';
-import type { InspectionEvent } from 'xstate';
+import type { AnyActorRef, InspectionEvent } from 'xstate';
 import type { SessionRecord } from '../../actors/journal/store.ts';
 import { stateName } from '../../machines/state.ts';
 import type { Catalogue } from '../chart/catalogue.ts';
@@ -46,8 +46,9 @@ export class ObservedActors implements Recordings {
     this.#systems.set(event.rootId, system);
     system.tracer.inspect(event);
     if (event.type !== '@xstate.snapshot') return;
-    system.pending.push(system.tracer.describe(event.actorRef as never));
-    system.tracer.seq++;
+    const state = system.tracer.describe(event.actorRef as AnyActorRef);
+    system.pending.push(state);
+    system.tracer.moves.delete(state.path);
     this.#stately.inspect.next?.(event);
   };
 
@@ -80,9 +81,8 @@ export class ObservedActors implements Recordings {
     const seq = take.bodies.push(stringify({ at, actor: traced.name, ...inspected.event }) ?? '');
     const before = take.frames.at(-1) ?? [];
     const { context, output, error } = inspected.snapshot as Record<string, unknown>;
-    const moved = traced.move?.seq === system.tracer.seq - system.pending.length - 1;
     const move =
-      traced.move && moved ? { ...traced.move, seq } : before.find(({ path }) => path === traced.path)?.move;
+      traced.move ? { ...traced.move, seq } : before.find(({ path }) => path === traced.path)?.move;
     const frame = withActor(before, { ...traced, move, context: context ?? { output, error } });
     take.frames.push(frame);
 

@@ -198,6 +198,6 @@ test.each([
     await shows(page, seq - 1);
     await button(page, 'Go to the damage').click();
     await detail(page).toContain(title);
-    expect(errors.filter((error) => !error.includes('Cannot read'))).toEqual([]);
+    expect(errors).toEqual([]);
   }
 });
