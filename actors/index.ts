@@ -6,6 +6,7 @@ export { type Replayed, replay, restore } from './journal/replay.ts';
 export type { SessionRecord, Store } from './journal/store.ts';
 export type { HumanDecision } from './session/decisions.ts';
 export type { Host } from './session/host.ts';
+export { editPrompt, type PromptEditRequest } from './session/prompts.ts';
 export type { Session } from './session/session.ts';
 export { type OpenOptions, Steersman, type SteersmanOptions } from './session/steersman.ts';
 export type { Status } from './supervisor/status.ts';

@@ -60,7 +60,7 @@ function completion(pipeline: PipelineContext): Reading {
   const least = pipeline.thresholds.minimumCompletionRatio;
   return judged(
     done / planned >= least - TOLERANCE,
-    `${done} of ${planned} roles completed; the least share is ${least}.`,
+    `${done} of ${planned} roles completed (least: ${least}).`,
   );
 }
 
@@ -70,7 +70,7 @@ function failures(pipeline: PipelineContext): Reading {
   const most = pipeline.thresholds.maximumFailureRatio;
   return judged(
     lost / all.length <= most + TOLERANCE,
-    `${lost} of ${all.length} attempts failed or were cancelled; the greatest share is ${most}.`,
+    `${lost} of ${all.length} attempts failed or were cancelled (most: ${most}).`,
   );
 }
 

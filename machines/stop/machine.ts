@@ -125,6 +125,7 @@ export const stopMachine = setup({
             'claim.proposed': 'refusedOnceThenChanged',
             'hypotheses.proposed': 'refusedOnceThenChanged',
             'experiment.finished': 'refusedOnceThenChanged',
+            'task.updated': 'refusedOnceThenChanged',
           },
         },
         refusedOnceThenChanged: { on: { 'stop.judged': { guard: 'wasRefused', target: 'refusedTwice' } } },

@@ -10,8 +10,12 @@ import { claimsPass } from './task/evidence.ts';
 import { effectivePrompt, type Task } from './task/task.ts';
 import { obstacles } from './task/wording.ts';
 
-/** How every answer ends: the workflow, its revision, PASS or HOLD, and what to do next. */
-export const standing = (workflow: Workflow) => `${headline(workflow)}\nNext: ${nextStep(workflow)}`;
+/** How every answer ends: the workflow, its revision, PASS or HOLD, and what to do next, less what `said` holds. */
+export function standing(workflow: Workflow, said = ''): string {
+  const known = new Set(said.split('\n'));
+  const [step, ...details] = nextStep(workflow).split('\n');
+  return [headline(workflow), `Next: ${step}`, ...details.filter((line) => !known.has(line))].join('\n');
+}
 
 export function headline(workflow: Workflow): string {
   const { id, revision } = workflow.context;
@@ -19,7 +23,7 @@ export function headline(workflow: Workflow): string {
   return `Workflow ${id}, revision ${revision}: ${verdictOf(workflow)}${failing.length > 0 ? ` (${listed(failing)})` : ''}.`;
 }
 
-export function nextStep({ value, context }: Workflow): string {
+function nextStep({ value, context }: Workflow): string {
   if (typeof value === 'string') return delivery(context);
   const { tasks, pipelines, limits } = context;
   switch (value.hold) {
@@ -77,7 +81,7 @@ function delivery(workflow: WorkflowContext): string {
 
 function firstOf([task, ...others]: Task[], workflow: WorkflowContext): string {
   const rest = others.length > 0 ? `\nThen see to ${listed(others.map(({ id }) => id))}.` : '';
-  return task ? `see to task "${task.id}". ${obstacles(task, workflow)}${rest}` : '';
+  return task ? `see to task "${task.id}".\n${obstacles(task, workflow)}${rest}` : '';
 }
 
 function nextTasks({ tasks }: WorkflowContext): string {
@@ -104,6 +108,12 @@ function nextAuditStep({ context }: Pipeline): string {
   const inFlight = idsOf(packets.filter(({ run }) => isInFlight(run)));
   if (inFlight)
     return `await ${inFlight}. Report the end of any that you started with cybersyn_audit_update.`;
+  const unscored = idsOf(
+    packets.filter(({ run }) => run.value === 'completed' && run.context.report?.qualityScore === undefined),
+  );
+  if (unscored && context.qualityRegressionRequired) {
+    return `have an outside judge score ${unscored}, and give that qualityScore to cybersyn_audit_update.`;
+  }
   const wanting = auditChecks(context).filter(({ status }) => status === 'fail' || status === 'unmeasured');
   const lost = idsOf(packets.filter(({ run }) => canStart(run)));
   const retry = lost ? `Retry ${lost} once with cybersyn_audit_update, or replace` : 'Replace';

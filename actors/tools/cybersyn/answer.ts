@@ -22,7 +22,8 @@ export async function answer(
   ...news: (string | false | undefined)[]
 ): Promise<string> {
   if (workflowOf(session, workflowId).value === 'pass') await observeEvidence(session, workflowId);
-  return [...news, standing(workflowOf(session, workflowId))].filter(Boolean).join('\n');
+  const said = news.filter(Boolean).join('\n');
+  return `${said}\n${standing(workflowOf(session, workflowId), said)}`;
 }
 
 /** Ages a workflow's observed evidence if files have changed unseen, as they do when a person edits them. */

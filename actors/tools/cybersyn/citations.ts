@@ -2,13 +2,14 @@ import { describeCall } from '../../../machines/calls/call.ts';
 import { gateRunBy, knowGate } from '../../../machines/gates/gate.ts';
 import { excerpt } from '../../../machines/text/clip.ts';
 import type { EvidenceReport } from '../../../machines/workflow/inputs.ts';
-import { byId, unique, unknownId } from '../../../machines/workflow/lists.ts';
+import { byId, listed, unique, unknownId } from '../../../machines/workflow/lists.ts';
 import { workflows } from '../../../machines/workflow/session/concern.ts';
 import { commandKey, gateKey, observe, RECENT_RUNS } from '../../../machines/workflow/session/runs.ts';
-import type { CitedCheck, CitedEvidence } from '../../../machines/workflow/task/evidence.ts';
+import { type CitedCheck, type CitedEvidence, dueChecks } from '../../../machines/workflow/task/evidence.ts';
 import { runsCommands } from '../../effects/runner.ts';
 import { settle } from '../../effects/settle.ts';
 import type { Session } from '../../session/session.ts';
+import { workflowOf } from '../../session/workflows.ts';
 import { Refusal } from '../tool.ts';
 
 /** Evidence with the latest result of the gate or the command that it cites, if it cites one. */
@@ -17,19 +18,28 @@ export function cite(session: Session, { gateId, command, ...report }: EvidenceR
   return command ? { ...report, check: commandCheck(session, command) } : report;
 }
 
-/** Has the gates among some checks run, where the host can. Elsewhere they wait for the agent to run them. */
+/** Has the gates among some checks run, and gives their ids. Where the host cannot, they wait for the agent. */
 export async function runGates(
   session: Session,
   checks: Pick<CitedCheck, 'gateId'>[],
   signal?: AbortSignal,
-): Promise<void> {
+): Promise<string[]> {
   const gateIds = unique(checks.flatMap(({ gateId }) => gateId || []));
-  if (gateIds.length === 0 || !runsCommands(session)) return;
+  if (gateIds.length === 0 || !runsCommands(session)) return [];
   await session.record({ type: 'gates.requested', gateIds });
   await settle(session, signal);
-  // An earlier pass must not stand in for a run that was cut short.
-  if (signal?.aborted)
-    throw new Refusal('The turn was cancelled before the gates had run. Make the call again.');
+  return gateIds;
+}
+
+/** Runs again each gate whose evidence is stale, and says so if there was one. */
+export async function rerunDueGates(
+  session: Session,
+  workflowId: string,
+  signal?: AbortSignal,
+): Promise<string | undefined> {
+  const { tasks, checks } = workflowOf(session, workflowId).context;
+  const gateIds = await runGates(session, dueChecks(tasks, checks), signal);
+  return gateIds.length > 0 ? `Gates run again, as their evidence was stale: ${listed(gateIds)}.` : undefined;
 }
 
 function gateCheck(session: Session, gateId: string): CitedCheck {

@@ -2,11 +2,10 @@ import * as z from 'zod/mini';
 import { describeTask, describeWorkflow } from '../../../machines/workflow/describe.ts';
 import { byId, listed, unknownId } from '../../../machines/workflow/lists.ts';
 import { workflows } from '../../../machines/workflow/session/concern.ts';
-import { dueChecks } from '../../../machines/workflow/task/evidence.ts';
 import { workflowOf } from '../../session/workflows.ts';
 import { defineTool, Refusal } from '../tool.ts';
 import { answer, observeEvidence, target, whenAWorkflow } from './answer.ts';
-import { runGates } from './citations.ts';
+import { rerunDueGates } from './citations.ts';
 
 export const inspectTool = defineTool({
   name: 'cybersyn_inspect',
@@ -19,7 +18,7 @@ export const inspectTool = defineTool({
     const { id, tasks } = workflowOf(session, workflowId).context;
     if (taskId && !byId(tasks, taskId)) throw new Refusal(unknownId('task', taskId, tasks));
     await observeEvidence(session, id);
-    await runGates(session, dueChecks(tasks, workflowOf(session, id).context.checks), signal);
+    const rerun = await rerunDueGates(session, id, signal);
 
     const { context } = workflowOf(session, id);
     const task = byId(context.tasks, taskId ?? '');
@@ -30,6 +29,7 @@ export const inspectTool = defineTool({
       session,
       id,
       task ? describeTask(task, context) : describeWorkflow(context),
+      rerun,
       others.length > 0 && `Other workflows: ${listed(others, 20)}.`,
     );
   },

@@ -64,11 +64,11 @@ function PacketRow({ packet: { id, role, run }, brief }: { packet: Packet; brief
   return (
     <li>
       <div className="line">
-        <strong>{role}</strong>
-        <span className="faint grow">{runFacts(run).join(' · ')}</span>
+        <strong className="grow">{role}</strong>
         {run.context.report && <Status of={observed ? 'observed' : 'attested'} />}
         <Status of={run.value} />
       </div>
+      <p className="faint">{runFacts(run).join(' · ')}</p>
       {error && (
         <p className="refused" data-tone="bad">
           {error}

@@ -111,7 +111,7 @@ export function PromptEditor({ session, workflow, task }: Props) {
                 <summary>
                   <strong>Revision {revision}</strong> {why}{' '}
                   <span className="faint">
-                    {source} · {actor} · {dateAndTime(at)}
+                    {source === 'human' ? 'revised' : source} by {actor} · {dateAndTime(at)}
                   </span>
                 </summary>
                 <pre className="output">{wording}</pre>

@@ -2,6 +2,7 @@ import type { ToolCall } from '../../../machines/calls/call.ts';
 import type { Outcome } from '../../../machines/calls/outcome.ts';
 import type { EventOf, SessionEvent } from '../../../machines/events.ts';
 import type { Verdict } from '../../../machines/verdict.ts';
+import { workflowDescribers } from '../console/describers.ts';
 import type { Description } from './row.ts';
 
 const step = (title: string, text?: string): Description => ({ title, text, category: 'steps' });
@@ -12,6 +13,7 @@ const proof = (title: string, text?: string, tone: Description['tone'] = 'accent
 
 /** How the timeline words each event. One that has no line here gets a generic row. */
 export const describers: { [Type in SessionEvent['type']]?: (event: EventOf<Type>) => Description } = {
+  ...workflowDescribers,
   'session.started': ({ session }) => step('Session started', `${session.settings.mode} mode`),
   'session.resumed': () => step('Session resumed'),
   'session.forked': ({ from }) => step('Forked', `from ${from}`),

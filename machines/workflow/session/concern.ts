@@ -16,7 +16,7 @@ export const workflows: Concern<typeof workflowsMachine> = {
   objection({ context }) {
     const held = heldInPlay(context);
     if (held.length === 0) return undefined;
-    return `${held.map(standing).join('\n')}\nIf that cannot be done now, tell the user what is still open.`;
+    return `${held.map((workflow) => standing(workflow)).join('\n')}\nIf that cannot be done now, tell the user what is still open.`;
   },
   requests({ context }) {
     if (context.due.length === 0) return context.audits;

@@ -56,6 +56,7 @@ export const workflowsMachine = setup({
     interrupt: assign(({ context, event }) =>
       event.type === 'effect.interrupted' ? update.interrupt(context, event) : {},
     ),
+    enterPlay: assign(({ context, event }) => update.enterPlay(context, event)),
     leavePlay: assign({ inPlay: [] }),
     forgetNotices: assign({ notices: [] }),
   },
@@ -79,10 +80,13 @@ export const workflowsMachine = setup({
         awaitingGates: { always: { guard: 'noGateIsDue', target: 'watching' } },
       },
       on: {
-        'call.finished': { guard: 'isEditOrCommand', actions: ['noteCommand', 'remember', 'followChecks'] },
+        'call.finished': {
+          guard: 'isEditOrCommand',
+          actions: ['noteCommand', 'remember', 'followChecks', 'enterPlay'],
+        },
         'effect.started': { actions: 'noteCommand' },
-        'files.changed': { guard: 'isEditOrCommand', actions: ['remember', 'followChecks'] },
-        'gate.finished': { actions: ['remember', 'followChecks', 'tickOffGate'] },
+        'files.changed': { guard: 'isEditOrCommand', actions: ['remember', 'followChecks', 'enterPlay'] },
+        'gate.finished': { actions: ['remember', 'followChecks', 'enterPlay', 'tickOffGate'] },
         'command.wrote': { actions: ['spareOwnWrites', 'followChecks'] },
         'gates.requested': { actions: 'awaitGates' },
         'stop.requested': { actions: 'awaitGates' },
@@ -103,7 +107,7 @@ export const workflowsMachine = setup({
         'audit.observed': forward,
         'audit.dispatched': { actions: 'dispatch' },
         'audit.returned': { actions: 'closeAudit' },
-        'effect.interrupted': { actions: 'interrupt' },
+        'effect.interrupted': { actions: ['interrupt', 'followChecks'] },
         'notices.delivered': { actions: 'forgetNotices' },
       },
     },

@@ -12,7 +12,7 @@ import type { WorkflowsContext } from './context.ts';
 /** How a gate or a command last ended. */
 export interface CheckRun {
   key: string;
-  status: 'passed' | 'failed' | 'blocked';
+  status: 'passed' | 'failed' | 'blocked' | 'pending';
   /** The session's count of edits when it ran. */
   edits: number;
   detail?: string;

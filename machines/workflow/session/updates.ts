@@ -1,7 +1,7 @@
 import type { RunReport } from '../../audit/inputs.ts';
-import { isInFlight } from '../../audit/run.ts';
+import { isInFlight, type Run } from '../../audit/run.ts';
 import { advance, begin } from '../../embedded.ts';
-import type { EventOf } from '../../events.ts';
+import type { EventOf, SessionEvent } from '../../events.ts';
 import { withNotice } from '../../notices.ts';
 import { findPacket } from '../audits.ts';
 import type { WorkflowEvent } from '../events.ts';
@@ -13,7 +13,7 @@ import { obstacles } from '../task/wording.ts';
 import { promptNotice } from '../wording.ts';
 import { findWorkflow, gateRequestId, heldInPlay, type WorkflowsContext } from './context.ts';
 import type { Addressed, AuditRequest } from './events.ts';
-import { observe } from './runs.ts';
+import { gateKey, isEdit, observe, withRun } from './runs.ts';
 
 type Update = Partial<WorkflowsContext>;
 
@@ -38,7 +38,7 @@ export function forward(context: WorkflowsContext, event: Addressed & { at: numb
 
 /** Tells each workflow of the checks whose results have changed or gone stale, and the model of any task that reopens. */
 export function followChecks(context: WorkflowsContext): Update {
-  let { inPlay, notices } = context;
+  let { notices } = context;
   const workflows = context.workflows.map((before) => {
     const changed = Object.values(before.context.checks).flatMap((known) => {
       const check = observe(context, known);
@@ -57,10 +57,19 @@ export function followChecks(context: WorkflowsContext): Update {
     );
     if (reopened.length > 0)
       notices = withNotice(notices, `reopened:${after.context.id}`, reopenedNotice(after, reopened));
-    if (before === findWorkflow(context)) inPlay = unique([...inPlay, after.context.id]);
     return after;
   });
-  return { workflows, inPlay, notices };
+  return { workflows, notices };
+}
+
+/** The agent's edit, or a check that reopens a task, is work on the active workflow. A person's edit is not. */
+export function enterPlay(context: WorkflowsContext, event: SessionEvent): Update {
+  const id = findWorkflow(context)?.context.id;
+  if (id === undefined || context.inPlay.includes(id)) return {};
+  const isWork = isEdit(context, event)
+    ? !('by' in event && event.by === 'user')
+    : context.notices.length > 0;
+  return isWork ? { inPlay: [...context.inPlay, id] } : {};
 }
 
 /** The gates whose evidence holds a workflow that is in play. */
@@ -87,13 +96,13 @@ export function dispatch(
   return { workflows, rounds, audits: [...context.audits, request] };
 }
 
-/** A gate that was cut short is no longer due, and an auditor that was is cancelled. */
+/** A gate that was cut short has no result, which is no pass. An auditor that was is cancelled. */
 export function interrupt(
   context: WorkflowsContext,
   { id, reason, at }: EventOf<'effect.interrupted'>,
 ): Update {
   const request = byId(context.audits, id);
-  if (!request) return { due: context.due.filter((gateId) => gateRequestId(context, gateId) !== id) };
+  if (!request) return interruptGate(context, id, reason);
   const workflows = observeRuns(context, request, at, (run) =>
     isInFlight(run)
       ? {
@@ -106,11 +115,21 @@ export function interrupt(
   return { workflows, audits: without(context.audits, id) };
 }
 
+function interruptGate(context: WorkflowsContext, id: string, reason: string): Update {
+  const gateId = context.due.find((due) => gateRequestId(context, due) === id);
+  if (gateId === undefined) return {};
+  const detail = `Its last run was interrupted: ${reason}`;
+  return {
+    due: context.due.filter((due) => due !== gateId),
+    runs: withRun(context, { key: gateKey(gateId), status: 'pending', edits: context.edits, detail }),
+  };
+}
+
 function observeRuns(
   { workflows }: WorkflowsContext,
   { workflowId, packetIds }: AuditRequest,
   at: number,
-  reportOn: (run: Parameters<typeof isInFlight>[0]) => RunReport | undefined,
+  reportOn: (run: Run) => RunReport | undefined,
 ): Workflow[] {
   const observeRun = (workflow: Workflow, packetId: string) => {
     const found = findPacket(workflow.context, packetId);

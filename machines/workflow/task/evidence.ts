@@ -78,13 +78,17 @@ export const checkOf = ({ check }: Evidence, checks: CitedChecks) => (check ? ch
 export const claimsPass = (task: Task, standards: Standards) =>
   task.claims.every((claim) => standingOf(task, claim, standards) === 'passed');
 
-/** Whether a claim has lost its support. Evidence that has only gone stale holds delivery, but reopens nothing. */
+/** Whether a claim has lost its support. A check that only has to run again holds delivery, but reopens nothing. */
 export const hasFallenClaim = (task: Task, standards: Standards) =>
-  task.claims.some((claim) => !['passed', 'stale'].includes(standingOf(task, claim, standards)));
+  task.claims.some((claim) => !UNREFUTED.includes(standingOf(task, claim, standards)));
+
+const UNREFUTED: Standing[] = ['passed', 'stale', 'pending'];
+
+/** Whether a check must run again before it says anything about the files as they are. */
+export const isDue = ({ stale, status }: CitedCheck) => stale || status === 'pending' || status === 'blocked';
 
 /** The checks that the tasks' claims rest on, and that must run before they can pass. */
 export function dueChecks(tasks: Task[], checks: CitedChecks): CitedCheck[] {
-  const isDue = ({ stale, status }: CitedCheck) => stale || status === 'pending' || status === 'blocked';
   if (!Object.values(checks).some(isDue)) return [];
   const deciding = tasks.flatMap((task) =>
     task.claims.flatMap((claim) => decidingEvidence(task, claim, checks) ?? []),

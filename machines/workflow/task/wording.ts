@@ -31,7 +31,7 @@ export function whyUnmoved(workflow: WorkflowContext, task: Task, wanted: TaskSt
       task.state,
   );
   if (!legal.includes(wanted)) return `${lead}: from there it can go to ${legal.join(' or ')}.`;
-  return `${lead}. ${obstacles(task, workflow)}`;
+  return `${lead}.\n${obstacles(task, workflow)}`;
 }
 
 /** What keeps a task's work from being proven, each with its remedy. */
@@ -69,10 +69,11 @@ function claimObstacle(task: Task, claim: string, standards: Standards): string 
   const item = decidingEvidence(task, claim, standards.checks);
   const check = item && checkOf(item, standards.checks);
   if (!check) return `${name} is attested as ${standing}. Add evidence once it passes.`;
-  if (standing === 'pending') return `${name} is pending. Run \`${check.command}\` yourself, exactly so.`;
+  if (standing === 'pending')
+    return `${name} is pending. Run \`${check.command}\` yourself, exactly so. ${check.detail ?? ''}`.trim();
   if (standing === 'stale')
     return `${name} is stale: files changed after ${nameOf(check)} passed. Run \`${check.command}\` again.`;
-  return `${name} is observed as ${standing}. Fix the cause, then run \`${check.command}\` again. ${check.detail}`;
+  return `${name} is observed as ${standing}. Fix the cause, then run \`${check.command}\` again.\n${check.detail}`;
 }
 
 const deviationObstacle = ({ id, severity, description, labels }: Deviation) =>
