@@ -81,8 +81,9 @@ export class ObservedActors implements Recordings {
     const seq = take.bodies.push(stringify({ at, actor: traced.name, ...inspected.event }) ?? '');
     const before = take.frames.at(-1) ?? [];
     const { context, output, error } = inspected.snapshot as Record<string, unknown>;
-    const move =
-      traced.move ? { ...traced.move, seq } : before.find(({ path }) => path === traced.path)?.move;
+    const move = traced.move
+      ? { ...traced.move, seq }
+      : before.find(({ path }) => path === traced.path)?.move;
     const frame = withActor(before, { ...traced, move, context: context ?? { output, error } });
     take.frames.push(frame);
 

@@ -54,7 +54,7 @@ function tabFor({ connection }: ClientContext, react: typeof HostReact) {
       const shadow = holder.current?.shadowRoot ?? holder.current?.attachShadow({ mode: 'open' });
       if (!shadow) return;
       const element = document.createElement('div');
-      element.style.colorScheme = 'inherit';
+      element.style.cssText = 'position: absolute; inset: 0; color-scheme: inherit';
       shadow.replaceChildren(element);
       return mount(element, shadow, {
         transport,
@@ -62,7 +62,10 @@ function tabFor({ connection }: ClientContext, react: typeof HostReact) {
         embedded: true,
       });
     }, [sessionId]);
-    return react.createElement('div', { ref: holder, style: { flex: 1, height: '100%', minHeight: 0 } });
+    return react.createElement('div', {
+      ref: holder,
+      style: { position: 'relative', flex: 1, minHeight: 400 },
+    });
   };
 }
 
