@@ -25,7 +25,7 @@ export type Frame = ActorState[];
 
 /** Positions travel to the page in runs of this many, so that a step seldom needs the server. */
 export const REEL_LENGTH = 100;
-export const ENTRIES_PER_PAGE = 500;
+export const ENTRIES_PER_PAGE = 200;
 
 /** The positions that follow `after`, up to `to`. */
 export interface Span {

@@ -1,8 +1,9 @@
-import { setImmediate, setTimeout } from 'node:timers/promises';
+import { setTimeout } from 'node:timers/promises';
 import type { SessionRecord } from '../../actors/journal/store.ts';
 import { Evidence } from './evidence.ts';
-import { type Move, REEL_LENGTH } from './frame.ts';
-import { Player, type PlayerParts } from './player.ts';
+import { REEL_LENGTH } from './frame.ts';
+import type { Pace } from './pace.ts';
+import { type Bookmark, Player, type PlayerParts } from './player.ts';
 import { Signal } from './signal.ts';
 
 /**
@@ -13,12 +14,14 @@ export class History {
   readonly evidence = new Evidence();
   readonly signal = new Signal();
   readonly #player: Player;
-  readonly #moves = new Map<number, [string, Move][]>();
+  readonly #pace: Pace;
+  readonly #bookmarks = new Map<number, Bookmark>();
   #record?: SessionRecord;
   #pass?: Promise<void>;
 
   constructor(parts: PlayerParts) {
     this.#player = new Player(parts);
+    this.#pace = parts.pace;
   }
 
   /** Reads on to the record's head, and waits at most `patienceMs` for that. */
@@ -36,9 +39,9 @@ export class History {
     return { upTo: this.#player.head.seq, reading: this.#pass !== undefined, damage: this.#player.damage };
   }
 
-  /** Each actor's latest move as of the start of a reel, if the pass has come that far. */
-  movesAt(seq: number): [string, Move][] {
-    return this.#moves.get(seq) ?? [];
+  /** The bookmark at the start of a reel, if the pass has come that far. */
+  bookmarkAt(seq: number): Bookmark | undefined {
+    return this.#bookmarks.get(seq);
   }
 
   stop(): void {
@@ -49,12 +52,12 @@ export class History {
     const player = this.#player;
     while (this.#record && !player.damage && player.head.seq < this.#record.head.seq) {
       await player.play(this.#record, player.head.seq + REEL_LENGTH, (entry) => {
-        if (entry.seq % REEL_LENGTH === 0) this.#moves.set(entry.seq, [...player.tracer.moves]);
+        if (entry.seq % REEL_LENGTH === 0) this.#bookmarks.set(entry.seq, player.bookmark());
         if (!player.supervisor) return;
         this.evidence.add(entry, player.supervisor);
         this.signal.add(entry, player.supervisor);
       });
-      await setImmediate();
+      await this.#pace.turn();
     }
   }
 }

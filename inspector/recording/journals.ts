@@ -1,13 +1,15 @@
 import { findSession } from '../../actors/journal/find-session.ts';
 import type { SessionRecord } from '../../actors/journal/store.ts';
-import type { Span } from './frame.ts';
+import { REEL_LENGTH, type Span } from './frame.ts';
 import { History } from './history.ts';
 import { Player, type PlayerParts } from './player.ts';
 import type { Recordings } from './recording.ts';
 
 const KEPT_HISTORIES = 4;
 /** A session up to this long is read whole before its first frame is shown. */
-const SHORT_SESSION = 3000;
+const SHORT_SESSION = 2000;
+
+const isLong = ({ head }: SessionRecord) => head.seq > SHORT_SESSION;
 
 /** The sessions of a store, replayed on demand. */
 export class Journals implements Recordings {
@@ -40,6 +42,8 @@ export class Journals implements Recordings {
     const frames = [player.frame()];
     if (!player.damage) await player.play(record, to, () => frames.push(player.frame()));
     this.#parked = { id, player };
+    // A page that only follows a busy session must not keep its history from being read.
+    if (isLong(record) && to < record.head.seq - REEL_LENGTH) this.#parts.pace.hold();
     return { first, frames };
   }
 
@@ -68,13 +72,15 @@ export class Journals implements Recordings {
     if (parked?.id === record.id && parked.player.head.seq === seq && !parked.player.damage)
       return parked.player;
 
-    const history =
-      record.head.seq <= SHORT_SESSION
-        ? await this.history(record, Infinity)
-        : this.#histories.get(record.id);
+    const { store, charts } = this.#parts;
+    // Snapshots are keyed by the charts' version, so a session from before an upgrade has none.
+    const snapshot = await store.snapshot(record.id, charts.version, seq);
+    const needsPass = !isLong(record) || seq - (snapshot?.seq ?? 0) > SHORT_SESSION;
+    const known = this.#histories.get(record.id)?.bookmarkAt(seq);
+    const bookmark = known ?? (needsPass ? (await this.history(record, Infinity)).bookmarkAt(seq) : undefined);
+
     const player = new Player(this.#parts);
-    await player.jump(record, seq);
-    for (const [path, move] of history?.movesAt(seq) ?? []) player.tracer.moves.set(path, move);
+    await (bookmark ? player.resume(record, bookmark) : player.jump(record, seq));
     return player;
   }
 }

@@ -6,6 +6,7 @@ import { Steersman } from '../../actors/session/steersman.ts';
 import type { Charts, Supervisor } from '../../actors/supervisor/supervisor.ts';
 import { Catalogue } from '../chart/catalogue.ts';
 import { Journals } from '../recording/journals.ts';
+import { Pace } from '../recording/pace.ts';
 import type { Recordings } from '../recording/recording.ts';
 
 export interface InspectionOptions {
@@ -26,6 +27,7 @@ export class Inspection {
   /** How long a query waits for a long session to be read, before it answers with what there is. */
   readonly patienceMs: number;
   readonly catalogue = new Catalogue();
+  readonly pace = new Pace();
   readonly journals: Journals;
   readonly recordings: Recordings;
   /** Aborts when the inspector closes, after which nothing may touch the store. */

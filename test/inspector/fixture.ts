@@ -57,7 +57,7 @@ export async function startInspector(place, args: string[] = []) {
 }
 
 /** Gives a function that opens pages for a test, all in one Chromium for the file. */
-export function usePages() {
+export function pageOpener() {
   let browser;
   afterAll(async () => (await browser?.catch(() => {}))?.close());
   return async (url: string, options?: object) => {

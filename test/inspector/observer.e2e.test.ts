@@ -4,9 +4,9 @@ import { execa } from 'execa';
 import { expect, onTestFinished, test } from 'vitest';
 import { ROOT } from '../harness/install.ts';
 import { makePlace } from '../harness/place.ts';
-import { isIn, usePages } from './fixture.ts';
+import { isIn, pageOpener } from './fixture.ts';
 
-const open = usePages();
+const open = pageOpener();
 
 const PROGRAM = `
 import { inspect } from 'dsh-steersman/inspector';

@@ -5,9 +5,9 @@ import { expect, test } from 'vitest';
 import { adding, openAgent } from '../actors/fixture.ts';
 import { steersman } from '../harness/harness.ts';
 import { journalOf, makePlace } from '../harness/place.ts';
-import { isIn, recordRepair, shows, startInspector, tamper, usePages } from './fixture.ts';
+import { isIn, recordRepair, shows, startInspector, tamper, pageOpener } from './fixture.ts';
 
-const open = usePages();
+const open = pageOpener();
 const MARKUP = '</script><img src="/planted" onerror="globalThis.planted = 1"><!--<script>';
 
 const soon = (read) => expect.poll(read, { timeout: 20_000 });

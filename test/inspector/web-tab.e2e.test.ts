@@ -7,9 +7,9 @@ import { expect, onTestFinished, test } from 'vitest';
 import { addPlugin, DSH, DSH_PATH, tarball } from '../harness/install.ts';
 import { claim, startModel, write } from '../harness/model.ts';
 import { journalOf, makePlace, STRICT } from '../harness/place.ts';
-import { isIn, usePages } from './fixture.ts';
+import { isIn, pageOpener } from './fixture.ts';
 
-const open = usePages();
+const open = pageOpener();
 
 /** The real web profile with the packed plugin, a home of its own and a scripted model. */
 async function startWeb({ home, workspace, stateDir }, script) {

@@ -1,8 +1,8 @@
-import { useRef, useState } from 'react';
+import { useRef } from 'react';
 import type { SessionRecord } from '../../../actors/journal/store.ts';
 import { OBSERVED_HOST } from '../../recording/recording.ts';
-import { useAsk, useRoute, useSetting } from '../data/hooks.ts';
-import { useMoment } from '../data/positions.ts';
+import { useRoute, useSetting } from '../data/hooks.ts';
+import { useSoundMoment } from '../data/use-sound-moment.ts';
 import { EvidencePanel } from '../evidence/evidence-panel.tsx';
 import { Boundary } from '../kit/boundary.tsx';
 import { Failure, Loading } from '../kit/states.tsx';
@@ -80,14 +80,3 @@ export function Workbench({ session }: { session: SessionRecord }) {
   );
 }
 
-/** The moment at a position, or at the last sound one before it. The whole journal is read only after the first shows. */
-function useSoundMoment(session: SessionRecord, at: number, isJournal: boolean) {
-  const [opened, setOpened] = useState(false);
-  const enabled = isJournal && opened;
-  const chain = useAsk('chain', { session: session.id }, { live: false, enabled });
-  const signal = useAsk('signal', { session: session.id }, { enabled });
-  const damage = chain.data?.damage ?? signal.data?.damage;
-  const { moment, error } = useMoment(session, damage ? Math.min(at, damage.seq - 1) : at);
-  if (moment && !opened) setOpened(true);
-  return { moment, damage, marks: signal.data?.marks ?? [], error };
-}

@@ -1,15 +1,11 @@
-import { useVirtualizer } from '@tanstack/react-virtual';
 import { Search } from 'lucide-react';
-import { type KeyboardEvent, useEffect, useRef } from 'react';
+import { type KeyboardEvent, useRef } from 'react';
 import { useRoute } from '../data/hooks.ts';
 import { useRow } from '../data/positions.ts';
 import { Empty, Failure } from '../kit/states.tsx';
 import type { ViewProps } from '../view.ts';
 import { FILTERS, useMatches } from './use-matches.ts';
-
-const ROW_HEIGHT = 26;
-/** Rows kept in sight on each side of the position. */
-const NEIGHBOURS = 4;
+import { ROW_HEIGHT, useWindow } from './use-window.ts';
 
 /** The session's events, of which only those in sight are loaded and drawn. */
 export function Timeline(props: ViewProps) {
@@ -21,21 +17,7 @@ export function Timeline(props: ViewProps) {
   const current = matches ? matches.findLastIndex((seq) => seq <= at) : at - 1;
 
   const scroller = useRef<HTMLDivElement>(null);
-  const list = useVirtualizer({
-    ...{
-      count,
-      overscan: 6,
-      useFlushSync: false,
-      scrollPaddingStart: NEIGHBOURS * ROW_HEIGHT,
-      scrollPaddingEnd: NEIGHBOURS * ROW_HEIGHT,
-      initialOffset: () => Math.max(current - NEIGHBOURS, 0) * ROW_HEIGHT,
-    },
-    getScrollElement: () => scroller.current,
-    estimateSize: () => ROW_HEIGHT,
-  });
-  useEffect(() => {
-    if (count > 0) list.scrollToIndex(Math.max(current, 0));
-  }, [list, current, count]);
+  const { indexes, onScroll } = useWindow(scroller, count, Math.max(current, 0));
 
   function stepThroughRows(event: KeyboardEvent) {
     const up = seqAt(current) === at ? current - 1 : current;
@@ -88,11 +70,12 @@ export function Timeline(props: ViewProps) {
         aria-label="Events"
         aria-activedescendant={`event-${at}`}
         tabIndex={0}
+        onScroll={onScroll}
         onKeyDown={stepThroughRows}
       >
-        <div style={{ height: list.getTotalSize() }}>
-          {list.getVirtualItems().map(({ index, start }) => (
-            <TimelineRow key={seqAt(index)} {...props} seq={seqAt(index)} top={start} />
+        <div style={{ height: count * ROW_HEIGHT }}>
+          {indexes.map((index) => (
+            <TimelineRow key={seqAt(index)} {...props} seq={seqAt(index)} top={index * ROW_HEIGHT} />
           ))}
         </div>
       </div>

@@ -1,8 +1,8 @@
-import { setImmediate } from 'node:timers/promises';
 import * as z from 'zod/mini';
 import { verifyChain } from '../../../actors/journal/read.ts';
 import type { Store } from '../../../actors/journal/store.ts';
 import { query } from '../endpoint.ts';
+import type { Inspection } from '../inspection.ts';
 
 const ENTRIES_PER_TURN = 250;
 
@@ -11,18 +11,19 @@ export const chain = query({
   input: z.object({ session: z.string() }),
   async run({ session }, inspection) {
     const record = await inspection.record(session);
-    const damage = await verifyChain(yielding(inspection.store, inspection.closed), record);
+    const damage = await verifyChain(inBackground(inspection), record);
     if (damage) inspection.journals.forget(record.id);
     return { head: record.head, damage };
   },
 });
 
-/** SQLite answers without leaving the thread, so a long read would hold up every other request. */
-function yielding(store: Store, signal: AbortSignal): Store {
+/** The store, read in short stretches that give way to other requests. */
+function inBackground({ store, pace, closed }: Inspection): Store {
   const reader: Pick<Store, 'session' | 'entries'> = {
     session: (id) => store.session(id),
     async entries(id, after, limit) {
-      await setImmediate(undefined, { signal });
+      await pace.turn();
+      closed.throwIfAborted();
       return store.entries(id, after, Math.min(limit, ENTRIES_PER_TURN));
     },
   };
