@@ -1,5 +1,4 @@
 import { randomBytes } from 'node:crypto';
-import { cpSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { getRequestListener } from '@hono/node-server';
@@ -10,21 +9,14 @@ import { Inspection } from '../../inspector/server/inspection.ts';
 import { runHarness } from '../../test/harness/harness.ts';
 import { CACHE, packAndInstall, ROOT } from '../../test/harness/install.ts';
 import { SCRIPT, SETTINGS, TASK } from './script.ts';
+import { stage } from './stage.ts';
 
 const PAUSE_MS = 1000;
 const PAGE = `<!doctype html><meta charset="utf-8"><meta name="color-scheme" content="light dark"><title>Steersman</title>
+<link rel="icon" href="data:,">
 <script type="module" src="/@vite/client"></script><script type="module" src="/inspector/page/main.ts"></script>`;
 
-const folder = join(CACHE, 'dev');
-const place = {
-  home: join(folder, 'home'),
-  workspace: join(folder, 'cart'),
-  stateDir: join(folder, 'state'),
-};
-rmSync(folder, { recursive: true, force: true });
-mkdirSync(folder, { recursive: true });
-cpSync(join(ROOT, 'examples/demo/project'), place.workspace, { recursive: true });
-
+const place = stage(join(CACHE, 'dev'));
 const token = randomBytes(24).toString('base64url');
 const inspection = new Inspection(new Steersman({ stateDir: place.stateDir }));
 const listener = getRequestListener(

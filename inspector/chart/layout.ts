@@ -17,7 +17,7 @@ const LAYERED = {
   'elk.json.shapeCoords': 'ROOT',
   'elk.json.edgeCoords': 'ROOT',
 };
-const PACKED = { 'elk.algorithm': 'rectpacking', 'elk.aspectRatio': '1.5', 'elk.spacing.nodeNode': '12' };
+const PACKED = { 'elk.algorithm': 'rectpacking', 'elk.aspectRatio': '1.9', 'elk.spacing.nodeNode': '12' };
 
 let engine: Promise<ELK> | undefined;
 const drawings = new Map<string, Promise<Drawing>>();

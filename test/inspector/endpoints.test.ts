@@ -143,3 +143,12 @@ test('bad input is answered with its cause', async () => {
   await expect(ask('evidence', { session: 'nope' })).rejects.toThrow('"nope"');
   await expect(ask('decide', { decision: 'resume' })).rejects.toThrow('There is nothing to resume');
 });
+
+test('a long session that has no snapshot of these charts is shown the same', async () => {
+  const agent = await openAgent();
+  await read(agent, 1200, (index) => index % 3 === 0);
+  const { signal } = (await inspecting(agent).actorAt(2350, 'gear')).context;
+  tamper(agent.place, 'DELETE FROM snapshots');
+  expect((await inspecting(agent).actorAt(2350, 'gear')).context.signal).toEqual(signal);
+  expect(signal.results).toBeGreaterThan(1000);
+});

@@ -83,7 +83,7 @@ test('steps through time by keyboard, with a URL for each position, and explains
 
 test('filters and searches the timeline, outputs included', async () => {
   const { page } = await open((await startInspector((await recordRepair()).place)).url);
-  await page.getByLabel('Filter events').selectOption('refusals');
+  await button(page, '1 refused').click();
   await rows(page).toEqual([expect.stringContaining('Refusedwrite add.js')]);
   await page.getByLabel('Filter events').selectOption('evidence');
   await page.getByLabel('Search events').fill('GAVE 5');

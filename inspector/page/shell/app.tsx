@@ -43,8 +43,8 @@ function NoSession({ record, error }: { record?: null; error?: Error }) {
   if (!session)
     return (
       <Empty title="No session has been recorded yet">
-        Run an agent under Steersman, and it appears here as it works. <code>steersman init HOST</code>{' '}
-        attaches Steersman to one.
+        Run an agent under Steersman, and it appears here as it works. If its state is kept in another folder,
+        name that with <code>--state-dir</code>.
       </Empty>
     );
   return (

@@ -8,7 +8,7 @@ import { dateAndTime, projectOf } from '../kit/format.ts';
 import { Decisions } from './decisions.tsx';
 
 export function Header({ session, connected }: { session?: SessionRecord; connected: boolean }) {
-  const { transport, embedded } = useSetting();
+  const { transport, router, embedded } = useSetting();
   const { archive } = transport;
   return (
     <header className="top">
@@ -26,7 +26,30 @@ export function Header({ session, connected }: { session?: SessionRecord; connec
             </code>
             <Badge title="Host">{session.host}</Badge>
             {session.mode && <Badge title="Mode">{session.mode}</Badge>}
-            {session.refusals > 0 && <Badge tone="bad">{session.refusals} refused</Badge>}
+            {session.refusals > 0 && (
+              <button
+                type="button"
+                className="badge"
+                data-tone="bad"
+                title="List the refusals"
+                onClick={() =>
+                  router.go({ panel: 'timeline', show: 'refusals', q: undefined, view: undefined })
+                }
+              >
+                {session.refusals} refused
+              </button>
+            )}
+            {session.parent && !archive && (
+              <button
+                type="button"
+                className="badge"
+                data-tone="info"
+                title="Open the session that started it"
+                onClick={() => router.go({ session: session.parent, at: undefined })}
+              >
+                subagent
+              </button>
+            )}
             {session.unverified && (
               <Badge tone="warn" title="The last turn with edits ended unverified">
                 unverified
