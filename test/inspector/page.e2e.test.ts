@@ -5,9 +5,9 @@ import { expect, test } from 'vitest';
 import { adding, openAgent } from '../actors/fixture.ts';
 import { steersman } from '../harness/harness.ts';
 import { journalOf, makePlace } from '../harness/place.ts';
-import { isIn, recordRepair, shows, startInspector, tamper, usePages } from './fixture.ts';
+import { isIn, pageOpener, recordRepair, shows, startInspector, tamper } from './fixture.ts';
 
-const open = usePages();
+const open = pageOpener();
 const MARKUP = '</script><img src="/planted" onerror="globalThis.planted = 1"><!--<script>';
 
 const soon = (read) => expect.poll(read, { timeout: 20_000 });
@@ -83,7 +83,7 @@ test('steps through time by keyboard, with a URL for each position, and explains
 
 test('filters and searches the timeline, outputs included', async () => {
   const { page } = await open((await startInspector((await recordRepair()).place)).url);
-  await page.getByLabel('Filter events').selectOption('refusals');
+  await button(page, '1 refused').click();
   await rows(page).toEqual([expect.stringContaining('Refusedwrite add.js')]);
   await page.getByLabel('Filter events').selectOption('evidence');
   await page.getByLabel('Search events').fill('GAVE 5');
