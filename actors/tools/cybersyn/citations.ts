@@ -67,7 +67,7 @@ function commandCheck(session: Session, command: string): CitedCheck {
   const quoted = `\`${excerpt(command, 200)}\``;
   if (!key) {
     throw new Refusal(
-      `The exit code of ${quoted} does not depend on the work, so it proves nothing. Run the check alone, with no pipe or "|| true", and cite that.`,
+      `The exit code of ${quoted} is not that of a check, so it proves nothing. Run the check alone, with no pipe or "|| true", and cite that.`,
     );
   }
   const check = observe(context, { key, command: call.command ?? command });

@@ -4,7 +4,7 @@ import type { SessionEvent } from '../../events.ts';
 import { gateStatus } from '../../gates/gate.ts';
 import { editedPaths } from '../../gates/runs.ts';
 import { describeGateRun } from '../../gates/wording.ts';
-import { commandFacts } from '../../shell/facts.ts';
+import { type CommandFacts, commandFacts } from '../../shell/facts.ts';
 import { digest } from '../../text/digest.ts';
 import type { CitedCheck } from '../task/evidence.ts';
 import type { WorkflowsContext } from './context.ts';
@@ -25,7 +25,7 @@ export const gateKey = (gateId: string) => `gate:${gateId}`;
 
 /** The key of a call whose exit code could be evidence: a command in the workspace's root that the project decides. */
 export function commandKey({ shell, cwd }: ToolCall): string | undefined {
-  return shell && !shell.fixedExit && cwd === undefined ? keyOf(shell) : undefined;
+  return shell && !hidesResult(shell) && cwd === undefined ? keyOf(shell) : undefined;
 }
 
 /**
@@ -90,6 +90,15 @@ function toRun(key: string, outcome: Outcome, edits: number, detail: () => strin
   const status = gateStatus(outcome);
   if (status === 'passed') return { key, status, edits };
   return { key, status: status === 'failed' ? status : 'blocked', edits, detail: detail() };
+}
+
+const ENDS_IN_FILTER = /[|;] (cat|cut|head|sort|tail|tee|tr|uniq|wc)\b[^|;&]*$/;
+
+/** Whether a command can exit with 0 though what it checks has failed. A script may be judged by `grep` or `diff`. */
+function hidesResult({ fixedExit, check, exitIsAnswer, canonical }: CommandFacts): boolean {
+  if (fixedExit) return true;
+  if (!check) return ENDS_IN_FILTER.test(canonical) && !canonical.includes('pipefail');
+  return !check.provesPass && !(check.kind === 'script' && exitIsAnswer);
 }
 
 const keyOf = ({ canonical }: { canonical: string }) => `command:${digest(canonical)}`;

@@ -184,13 +184,11 @@ describe('under any events', () => {
         ),
       }),
     },
-    fc
-      .tuple(taskId, fc.boolean())
-      .map(([id, resolved]) => ({
-        type: 'task.updated',
-        taskId: id,
-        deviations: [deviation('high', { resolved, resolution: 'Done.' })],
-      })),
+    fc.tuple(taskId, fc.boolean()).map(([id, resolved]) => ({
+      type: 'task.updated',
+      taskId: id,
+      deviations: [deviation('high', { resolved, resolution: 'Done.' })],
+    })),
     fc.tuple(taskId, taskId).map(([id, after]) => ({ type: 'task.updated', addTasks: [task(id, after)] })),
     fc.tuple(taskId, fc.string()).map(([id, text]) => edit(id, { text })),
     observed.map((cited) => ({ type: 'checks.changed', checks: { 'gate:test': cited } })),

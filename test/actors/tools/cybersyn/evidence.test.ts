@@ -82,7 +82,7 @@ describe('evidence that cites a command', () => {
     const { refusal, bash } = await openUngated();
     const cite = (command) => refusal('task_update', { taskId: 'a', evidence: [{ command }] });
     expect(await cite(CHECK)).toMatch(/No run of `node check.js`/);
-    for (const command of ['true', `${CHECK} || true`, `${CHECK} | tail -1`]) {
+    for (const command of ['true', `${CHECK} || true`, `${CHECK} | tail -1`, 'cmp add.js check.js | head']) {
       await bash(command);
       expect(await cite(command)).toMatch(/proves nothing/);
     }
@@ -104,7 +104,7 @@ describe('evidence that cites a command', () => {
     expect(await verifyTask('a', { command: CHECK })).toMatch(/stale since files changed[\s\S]*HOLD/);
     await bash(CHECK);
     expect(await verifyTask('a', { command: CHECK })).toMatch(/PASS/);
-    await bash('rm add.js');
+    await bash('sed -i s/+/-/ add.js');
     expect(workflow().value).toEqual({ hold: 'awaitingEvidence' });
     await bash(CHECK);
     expect(workflow().context.tasks[0].state).toBe('ready');

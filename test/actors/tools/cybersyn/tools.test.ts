@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { describeTool, replay, usableTools } from '../../../../actors/index.ts';
 import { editPrompt } from '../../../../actors/session/prompts.ts';
+import { workflows } from '../../../../machines/index.ts';
 import { attested, deviation, plan, task } from '../../../machines/workflow/fixture.ts';
 import { openWorkflow } from './fixture.ts';
 
@@ -219,7 +220,7 @@ describe('inspecting', () => {
 
     const { store, charts } = steersman;
     const { supervisor } = await replay(store, await store.session('one'), { charts });
-    expect(JSON.stringify(supervisor.persist())).toBe(JSON.stringify(session.supervisor.persist()));
+    expect(supervisor.view(workflows).context).toEqual(session.view(workflows).context);
   });
 
   it('stays bounded for a large graph, and shows any task on request', async () => {
