@@ -17,7 +17,9 @@ export function deliveryChecks(workflow: WorkflowContext): DeliveryCheck[] {
   const { tasks, level } = workflow;
   const unverified = tasks.filter(({ state }) => state !== 'verified');
   const unproven = tasks.filter((task) => !claimsPass(task, workflow));
-  const blocking = tasks.flatMap(({ deviations }) => deviations.filter(isBlocking));
+  const blocking = tasks
+    .filter(({ deviations }) => deviations.length > 0)
+    .flatMap(({ deviations }) => deviations.filter(isBlocking));
   return [
     noneOf('all_tasks_verified', unverified, 'Not verified', 'Every task is verified.'),
     noneOf('current_evidence', unproven, 'A claim has no current pass in', 'Every claim passes.'),

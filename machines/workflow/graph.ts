@@ -28,25 +28,27 @@ export function refuseTasks(tasks: Task[], plans: TaskPlan[], limits: Limits): s
 
 export function addTasks(tasks: Task[], plans: TaskPlan[], at: number): Task[] {
   const depths = depthsOf(tasks, plans);
-  return realign([...tasks, ...plans.map((plan) => createTask(plan, depths.get(plan.id) ?? 1, at))]);
+  const added = new Set(plans.map((plan) => createTask(plan, depths.get(plan.id) ?? 1, at)));
+  return realign([...tasks, ...added], (task) => added.has(task));
 }
 
-/** Tells each task whether its dependencies are verified, which frees some and makes others wait again. */
-export function realign(tasks: Task[]): Task[] {
-  const verified = verifiedIds(tasks);
+/** Tells some tasks whether their dependencies are verified, which frees them or makes them wait again. */
+export function realign(tasks: Task[], isAffected: (task: Task) => boolean): Task[] {
+  const open = new Set(
+    unverifiedAmong(tasks, new Set(tasks.filter(isAffected).flatMap(({ dependsOn }) => dependsOn))),
+  );
   return tasks.map((task) =>
-    moved(task, {
-      type: 'dependencies.changed',
-      dependenciesVerified: task.dependsOn.every((id) => verified.has(id)),
-    }),
+    isAffected(task)
+      ? moved(task, {
+          type: 'dependencies.changed',
+          dependenciesVerified: !task.dependsOn.some((id) => open.has(id)),
+        })
+      : task,
   );
 }
 
-export function openDependencies(tasks: Task[], { dependsOn }: Task): string[] {
-  if (dependsOn.length === 0) return [];
-  const verified = verifiedIds(tasks);
-  return dependsOn.filter((id) => !verified.has(id));
-}
+export const openDependencies = (tasks: Task[], { dependsOn }: Task) =>
+  unverifiedAmong(tasks, new Set(dependsOn));
 
 /** A task's id, and those of all that depend on it, however indirectly. */
 export function withDependents(tasks: Task[], id: string): Set<string> {
@@ -56,9 +58,10 @@ export function withDependents(tasks: Task[], id: string): Set<string> {
   return reached;
 }
 
-/** Each task's depth. A plan that is in a cycle, or behind one, gets none. There is no recursion, so no chain is too long. */
+/** Each plan's depth. One that is in a cycle, or behind one, gets none. There is no recursion, so no chain is too long. */
 function depthsOf(tasks: Task[], plans: Node[]): Map<string, number> {
-  const depths = new Map(tasks.map(({ id, depth }) => [id, depth]));
+  const needed = new Set(plans.flatMap(({ dependsOn = [] }) => dependsOn));
+  const depths = new Map(tasks.filter(({ id }) => needed.has(id)).map(({ id, depth }) => [id, depth]));
   const dependents = dependentsOf(plans);
   const waitsFor = new Map(
     plans.map((plan) => [plan, plan.dependsOn?.filter((id) => !depths.has(id)).length ?? 0]),
@@ -102,5 +105,5 @@ function dependentsOf<Item extends Node>(nodes: Item[]): Map<string, Item[]> {
   return dependents;
 }
 
-const verifiedIds = (tasks: Task[]) =>
-  new Set(tasks.filter(({ state }) => state === 'verified').map(({ id }) => id));
+const unverifiedAmong = (tasks: Task[], ids: Set<string>) =>
+  tasks.filter(({ id, state }) => state !== 'verified' && ids.has(id)).map(({ id }) => id);

@@ -5,7 +5,8 @@ import type { PromptChange } from './events.ts';
 import { realign, withDependents } from './graph.ts';
 import { byId, listed, unknownId } from './lists.ts';
 import { refusePromptText } from './prompt-text.ts';
-import { effectivePrompt, moved, type PromptRevision, type Task } from './task/task.ts';
+import { nextState } from './task/machine.ts';
+import { effectivePrompt, type PromptRevision, type Task } from './task/task.ts';
 
 /** Adds a revision to a task's prompt, and voids the results of that task and of all that depend on it. */
 export function revisePrompt(
@@ -30,11 +31,16 @@ export function revisePrompt(
   const tasks = workflow.tasks.map((task) => {
     if (!affected.has(task.id)) return task;
     const prompts: Task['prompts'] = task === edited ? [...task.prompts, revision] : task.prompts;
-    return { ...moved(task, { type: 'prompt.revised' }), prompts, voided: task.evidence.length };
+    return {
+      ...task,
+      state: nextState(task.state, { type: 'prompt.revised' }),
+      prompts,
+      voided: task.evidence.length,
+    };
   });
   return {
     ...workflow,
-    tasks: realign(tasks),
+    tasks: realign(tasks, ({ id }) => id === taskId),
     pipelines: workflow.pipelines.map((pipeline) =>
       affected.has(pipeline.context.brief.taskId)
         ? advance(auditPipelineMachine, pipeline, { type: 'prompt.revised' })
@@ -60,9 +66,11 @@ export function refusePromptChange(
     return `The prompt of task "${task.id}" has no such revision. Choose one from 1 to ${current.revision}.`;
   if (text === current.text)
     return `That is the effective prompt of task "${task.id}" already, so its evidence is kept.`;
-  const affected = withDependents(tasks, task.id);
+  const affected = tasks.some(({ state }) => state === 'running')
+    ? withDependents(tasks, task.id)
+    : undefined;
   const running = tasks
-    .filter(({ id, state }) => state === 'running' && affected.has(id))
+    .filter(({ id, state }) => state === 'running' && affected?.has(id))
     .map(({ id }) => id);
   if (running.length > 0) {
     return `The edit would void work that is running: ${listed(running)}. Wait, or have the agent set it to ready.`;

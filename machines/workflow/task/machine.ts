@@ -70,15 +70,14 @@ export const taskMachine = setup({
 
 export type TaskState = StateValueFrom<typeof taskMachine>;
 
-const known = new Map<string, TaskState>();
+const known: { [State in TaskState]?: { [Type in TaskEvent['type']]?: TaskState[] } } = {};
 
 /** Where the chart takes a task. It has no context, so each answer is worked out once, for any number of tasks. */
 export function nextState(state: TaskState, event: TaskEvent): TaskState {
-  const key = `${state} ${event.type} ${event.dependenciesVerified} ${event.proven}`;
-  let next = known.get(key);
-  if (!next) {
-    next = advance(taskMachine, { value: state, context: {} }, event).value;
-    known.set(key, next);
-  }
-  return next;
+  const { type, dependenciesVerified, proven } = event;
+  const facts = (dependenciesVerified ? 2 : 0) + (proven ? 1 : 0);
+  known[state] ??= {};
+  known[state][type] ??= [];
+  known[state][type][facts] ??= advance(taskMachine, { value: state, context: {} }, event).value;
+  return known[state][type][facts];
 }

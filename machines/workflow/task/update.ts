@@ -19,7 +19,11 @@ export function updateTask(before: WorkflowContext, update: Update): WorkflowCon
   const { task, checks } = reported(workflow, known, update);
   const tasks = upsert(workflow.tasks, task);
   const turned = (task.state === 'verified') !== (known.state === 'verified');
-  const updated = { ...workflow, checks, tasks: turned ? realign(tasks) : tasks };
+  const updated = {
+    ...workflow,
+    checks,
+    tasks: turned ? realign(tasks, ({ dependsOn }) => dependsOn.includes(task.id)) : tasks,
+  };
   return update.evidence?.some(({ check }) => check && check.status !== 'passed')
     ? reopenRefuted(updated)
     : updated;
@@ -30,7 +34,7 @@ export function reopenRefuted(workflow: WorkflowContext): WorkflowContext {
   const tasks = workflow.tasks.map((task) =>
     isRefuted(task, workflow) ? moved(task, { type: 'task.refuted' }) : task,
   );
-  return { ...workflow, tasks: realign(tasks) };
+  return { ...workflow, tasks: realign(tasks, ({ state }) => state !== 'verified') };
 }
 
 export function refuseUpdate(before: WorkflowContext, update: Update): string | undefined {

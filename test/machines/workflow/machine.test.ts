@@ -8,6 +8,7 @@ import {
   refusePlan,
   workflowMachine,
 } from '../../../machines/index.ts';
+import { openDependencies } from '../../../machines/workflow/graph.ts';
 import { hasFallenClaim } from '../../../machines/workflow/task/evidence.ts';
 import { attested, deviation, plan, startWorkflow, task } from './fixture.ts';
 
@@ -214,6 +215,8 @@ describe('under any events', () => {
           expect(after.tasks.filter((one) => one.state === 'verified' && hasFallenClaim(one, after))).toEqual(
             [],
           );
+          for (const one of after.tasks.filter(({ state }) => ['ready', 'proposed', 'stale'].includes(state)))
+            expect(one.state === 'ready').toBe(openDependencies(after.tasks, one).length === 0);
           for (const [index, { evidence }] of before.tasks.entries())
             expect(after.tasks[index].evidence.slice(0, evidence.length)).toEqual(evidence);
         }
