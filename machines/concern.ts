@@ -16,6 +16,8 @@ export interface Concern<Machine extends AnyStateMachine = AnyStateMachine> {
   machine: Machine;
   /** Whether it also sees and judges the changes that subagents make. */
   governsSubagents?: boolean;
+  /** Whether its chart has no use for an event in this state, which spares the cost of sending it. */
+  ignores?(snapshot: SnapshotFrom<Machine>, event: EventBody): boolean;
   /** What it thinks of a call that is about to run. */
   verdict?(snapshot: SnapshotFrom<Machine>, call: ToolCall): Opinion | undefined;
   /** Why the turn should not end yet, with the next step. The stop machine bounds the refusals. */

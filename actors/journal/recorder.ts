@@ -3,7 +3,7 @@ import { summarise } from '../supervisor/status.ts';
 import { Supervisor, type SupervisorOptions } from '../supervisor/supervisor.ts';
 import { chain, EMPTY_HEAD } from './chain.ts';
 import { Masker } from './mask.ts';
-import { DamagedJournal, describeDamage } from './read.ts';
+import { DamagedJournal, describeDamage, parseEntry } from './read.ts';
 import { type Replayed, replay, restore, saveSnapshot } from './replay.ts';
 import type { Head, Store } from './store.ts';
 
@@ -91,6 +91,15 @@ export class Recorder {
         );
       });
     });
+  }
+
+  /** The session's latest stored events, at most `count` of them. */
+  async recent(count: number): Promise<SessionEvent[]> {
+    const after = Math.max(this.head.seq - count, 0);
+    const entries = await this.#enqueue(() =>
+      this.#tryStore((store) => store.entries(this.#id, after, count)),
+    );
+    return entries?.map((entry) => parseEntry(entry).event) ?? [];
   }
 
   /** Makes one more try at anything unsaved, and stores a snapshot. */

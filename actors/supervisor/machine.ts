@@ -28,9 +28,10 @@ export function createSupervisorMachine(concerns: Concern[]) {
       AnyStateMachine
     >,
     actions: {
-      fanOut: enqueueActions(({ context, event, enqueue }) => {
+      fanOut: enqueueActions(({ context, event, enqueue, self }) => {
         const delegated = 'call' in event && event.call.subagent !== undefined;
-        for (const { id, governsSubagents } of listeners(event.type)) {
+        for (const { id, governsSubagents, ignores } of listeners(event.type)) {
+          if (ignores?.(self.getSnapshot().children[id]?.getSnapshot() ?? {}, event)) continue;
           if ((governsSubagents || !delegated) && !(id in context.broken)) enqueue.sendTo(id, event);
         }
         const settled = event.type === 'effect.interrupted' ? event.id : event.effect;
