@@ -1,9 +1,14 @@
 import { planSchema } from '../../../machines/workflow/inputs.ts';
 import { listed } from '../../../machines/workflow/lists.ts';
+import { workflows } from '../../../machines/workflow/session/concern.ts';
+import { historyOf } from '../../../machines/workflow/session/runs.ts';
 import { admitted, workflowOf } from '../../session/workflows.ts';
 import { trackFiles } from '../../workspace/observe.ts';
 import { defineTool } from '../tool.ts';
 import { answer } from './answer.ts';
+
+/** How far back the journal is read for checks that ran before the first workflow. */
+const LOOK_BACK_EVENTS = 1000;
 
 export const startTool = defineTool({
   name: 'cybersyn_start',
@@ -14,7 +19,12 @@ export const startTool = defineTool({
     'models. claims: what must be shown true. requireObserved: only checks that ran count.',
   parameters: planSchema,
   async run(plan, session) {
-    await session.transact((record) => record(admitted(session, { type: 'workflow.started', plan })));
+    const earlier = await session.recorder.recent(LOOK_BACK_EVENTS);
+    await session.transact((record) => {
+      const snapshot = session.view(workflows);
+      const history = snapshot.matches('none') ? historyOf(snapshot.context, earlier) : undefined;
+      record(admitted(session, { type: 'workflow.started', plan, history }));
+    });
     await trackFiles(session);
     const { id, level, tasks } = workflowOf(session, plan.workflowId).context;
     const mislabelled = tasks.filter(

@@ -13,6 +13,7 @@ export const workflows: Concern<typeof workflowsMachine> = {
   version: 1,
   machine: workflowsMachine,
   governsSubagents: true,
+  ignores: ({ value }, { type }) => value === 'none' && type !== 'workflow.started',
   objection({ context }) {
     const held = heldInPlay(context);
     if (held.length === 0) return undefined;

@@ -1,5 +1,6 @@
 import type { Change, Observation } from '../events.ts';
 import type { WorkflowPlan } from '../inputs.ts';
+import type { History } from './runs.ts';
 
 /** Asks the runtime to have the host run packets as subagents, all at once. */
 export interface AuditRequest {
@@ -13,7 +14,7 @@ export interface AuditRequest {
 export type Addressed = (Change | Extract<Observation, { type: 'audit.observed' }>) & { workflowId: string };
 
 export type WorkflowsEvent =
-  | { type: 'workflow.started'; plan: WorkflowPlan }
+  | { type: 'workflow.started'; plan: WorkflowPlan; history?: History }
   | Addressed
   | { type: 'gates.requested'; gateIds: string[] }
   /** The files that have just been seen to change are what this command's own run left behind. */

@@ -4,7 +4,7 @@ import { without } from '../lists.ts';
 import { initialContext, type WorkflowsContext } from './context.ts';
 import type { Addressed } from './events.ts';
 import { refuseProposal } from './refusals.ts';
-import { commandKey, isEdit, runIn, sparedBy, withRun } from './runs.ts';
+import { commandKey, isEdit, remember, sparedBy } from './runs.ts';
 import * as update from './updates.ts';
 
 const forward = { actions: 'forward' } as const;
@@ -25,11 +25,7 @@ export const workflowsMachine = setup({
       event.type === 'workflow.started' ? update.start(context, event) : {},
     ),
     forward: assign(({ context, event }) => update.forward(context, event as Addressed & { at: number })),
-    remember: assign(({ context, event }) => {
-      if (isEdit(context, event)) return { edits: context.edits + 1 };
-      const run = runIn(event, context.edits);
-      return run ? { runs: withRun(context, run) } : {};
-    }),
+    remember: assign(({ context, event }) => remember(context, event)),
     noteCommand: assign({
       lastCommand: ({ event }) =>
         event.type === 'call.finished' ? (commandKey(event.call) ?? '') : undefined,
@@ -67,9 +63,6 @@ export const workflowsMachine = setup({
   states: {
     none: {
       on: {
-        'call.finished': { guard: 'isEditOrCommand', actions: 'remember' },
-        'files.changed': { guard: 'isEditOrCommand', actions: 'remember' },
-        'gate.finished': { actions: 'remember' },
         'workflow.started': { guard: 'isSoundPlan', target: 'active', actions: 'start' },
       },
     },

@@ -18,6 +18,8 @@ export interface CheckRun {
   detail?: string;
 }
 
+export type History = Pick<WorkflowsContext, 'edits' | 'runs'>;
+
 /** How many commands are remembered beside those that evidence cites. */
 export const RECENT_RUNS = 50;
 
@@ -39,8 +41,22 @@ export function isEdit(context: WorkflowsContext, event: SessionEvent): boolean 
   return !isCited(context, key) && !gates.some(({ command }) => keyOf(commandFacts(command)) === key);
 }
 
-/** The run that an event shows, if it shows one. */
-export function runIn(event: SessionEvent, edits: number): CheckRun | undefined {
+/** The edits and runs that a session knows of, after one more event. */
+export function remember(context: WorkflowsContext, event: SessionEvent): History {
+  const { edits, runs } = context;
+  if (isEdit(context, event)) return { edits: edits + 1, runs };
+  const run = runIn(event, edits);
+  return { edits, runs: run ? withRun(context, run) : runs };
+}
+
+/** What a session's events show of the time before its first workflow, when the machine is not sent them. */
+export function historyOf(context: WorkflowsContext, events: SessionEvent[]): History {
+  let history: History = { edits: 0, runs: [] };
+  for (const event of events) history = remember({ ...context, ...history }, event);
+  return history;
+}
+
+function runIn(event: SessionEvent, edits: number): CheckRun | undefined {
   if (event.type === 'gate.finished')
     return toRun(gateKey(event.gateId), event.outcome, edits, () => describeGateRun(event));
   if (event.type !== 'call.finished' || event.outcome.background) return undefined;

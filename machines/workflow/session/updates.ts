@@ -17,8 +17,8 @@ import { gateKey, isEdit, observe, withRun } from './runs.ts';
 
 type Update = Partial<WorkflowsContext>;
 
-export function start(context: WorkflowsContext, { plan, at }: EventOf<'workflow.started'>): Update {
-  return activate(context, begin(workflowMachine, { plan, limits: context.limits, at }));
+export function start(context: WorkflowsContext, { plan, history, at }: EventOf<'workflow.started'>): Update {
+  return { ...history, ...activate(context, begin(workflowMachine, { plan, limits: context.limits, at })) };
 }
 
 /** Hands an event to its workflow. The model is told when it was a person's change to a prompt. */

@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { workflows } from '../../../../machines/index.ts';
 import { BROKEN_PROJECT, GATES, makePlace } from '../../../harness/place.ts';
 import { attested, plan, task } from '../../../machines/workflow/fixture.ts';
 import { adding } from '../../fixture.ts';
@@ -94,6 +95,16 @@ describe('evidence that cites a command', () => {
     await bash(`cd . && ${CHECK} 2>&1`);
     await tool('start', plan(ONE));
     expect(await verifyTask('a', { command: 'node  "check.js"' })).toMatch(/PASS/);
+  });
+
+  it('knows a run from before the workflow to be stale, though the machine slept through it', async () => {
+    const { bash, write, tool, verifyTask, session } = await openUngated({ start: false });
+    const asleep = session.view(workflows);
+    await bash(CHECK);
+    await write(...adding('a * b'));
+    expect(session.view(workflows)).toBe(asleep);
+    await tool('start', plan(ONE));
+    expect(await verifyTask('a', { command: CHECK })).toMatch(/stale since files changed[\s\S]*HOLD/);
   });
 
   it('is stale after a shell edit that follows the run, and not after one before it', async () => {
