@@ -1,3 +1,4 @@
+import diff from 'microdiff';
 import type { ActorState } from '../../recording/frame.ts';
 import type { Moment } from '../data/positions.ts';
 import { leafNames } from './states.ts';
@@ -37,7 +38,7 @@ function Branch({ actors, ...props }: Props & { actors: ActorState[] }) {
                 onClick={() => onSelect(actor.path)}
               >
                 <strong>{actor.name}</strong>
-                {!moment.before.includes(actor) && (
+                {hasChanged(actor, moment) && (
                   <span className="dot" data-tone="warn" title="This event changed it" />
                 )}{' '}
                 <code data-status={actor.status}>{state}</code>
@@ -48,4 +49,9 @@ function Branch({ actors, ...props }: Props & { actors: ActorState[] }) {
         })}
     </ul>
   );
+}
+
+function hasChanged(actor: ActorState, { before }: Moment): boolean {
+  const earlier = before.find(({ path }) => path === actor.path);
+  return earlier !== actor && (!earlier || diff(earlier, actor).length > 0);
 }

@@ -60,7 +60,7 @@ export function Canvas({ drawing, actor, seq, enlarged, seek, onEnlarge }: Props
               data-fresh={move.seq === seq}
               onClick={() => seek(move.seq)}
             >
-              from {taken.source.split('.').at(-1) || drawing.name} on {taken.event}, at event {move.seq}
+              from {taken.source.split('.').at(-1) || 'any state'} on {taken.event}, at event {move.seq}
             </button>
           ) : (
             <span className="last-move">&nbsp;</span>

@@ -85,7 +85,7 @@ function StateName({ state, isActive }: { state: DrawnState; isActive: boolean }
   const middle = y + (open ? METRICS.header + 4 : height) / 2;
   const left = x + (initial ? 22 : 12);
   return (
-    <g className="name" aria-hidden data-active={isActive} data-open={open}>
+    <g className="name" aria-hidden data-active={isActive} data-open={open} data-root={state.depth === 0}>
       {initial && <circle cx={x + 13} cy={middle} r={3.5} />}
       <text
         x={open || initial ? left : x + width / 2}

@@ -84,7 +84,7 @@ export const subjectOf = ({ command, paths, args }: ToolCall) => command ?? path
 export function endingOf({ timedOut, exitCode, isError }: Outcome): string {
   if (timedOut) return 'timed out';
   if (exitCode !== null) return `exit ${exitCode}`;
-  return isError ? 'error' : 'no exit code';
+  return isError ? 'error' : 'done';
 }
 
 function opposed({ decision, withheld }: Verdict, text: string): Description | undefined {
