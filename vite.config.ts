@@ -1,5 +1,8 @@
 import { defineConfig, type EnvironmentOptions } from 'vite';
 
+// A test runner sets its own, with which Vite would bundle React's development build, several times slower.
+process.env.NODE_ENV = 'production';
+
 /** One classic script with everything in it, styles included, so that it can be put inline in a page. */
 const script = (entry: string, file: string): EnvironmentOptions => ({
   consumer: 'client',
