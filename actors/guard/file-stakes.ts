@@ -5,6 +5,7 @@ import {
   baseName,
   GLOB,
   isLiteral,
+  MAX_PATH,
   parentOf,
   plainText,
   readListing,
@@ -95,8 +96,9 @@ export async function copyLoss(
 }
 
 export function tamperingLoss({ path }: StakeOf<'tampering'>, losses: Losses): Loss | undefined {
-  if (path[0] !== '/' || path.length > 1024) return undefined;
-  const expands = path.includes(GLOB) && !path.includes(`${GLOB}*${GLOB}*`) && !path.includes(UNKNOWN);
+  if (path[0] !== '/' || path.length > MAX_PATH / 4) return undefined;
+  // Any program's arguments come here, so no pattern is followed beyond one folder.
+  const expands = path.includes(GLOB) && isLiteral(parentOf(path)) && !path.endsWith(`${GLOB}*${GLOB}*`);
   const paths = [plainText(path).replaceAll(UNKNOWN, '_'), ...(expands ? losses.disk.glob(path) : [])];
   const tampered = paths
     .flatMap((each) => [withoutSlash(each), realPath(each)])

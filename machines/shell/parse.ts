@@ -11,6 +11,8 @@ import {
 export const MAX_COMMAND_CHARS = 1_000_000;
 /** The deepest syntax tree that is analysed. A substitution or a loop adds three to five levels. */
 const MAX_TREE_DEPTH = 200;
+/** Each substitution is parsed again, so this caps the characters in all of them, nested ones counted anew. */
+const MAX_REPARSED_CHARS = MAX_COMMAND_CHARS;
 
 /** A parsed command, with every part that can run or write listed in source order. */
 export interface Shell {
@@ -29,10 +31,12 @@ export interface Unreadable {
 /** Parses Bash source, nested scripts included. Never throws. */
 export function parseShell(source: string): Shell | Unreadable {
   if (source.length > MAX_COMMAND_CHARS) return { problem: `is longer than ${MAX_COMMAND_CHARS} characters` };
+  if (opensTooMany(source)) return { problem: 'is nested too deeply' };
   const commands: Command[] = [];
   const redirects: Redirection[] = [];
   let problem: string | undefined;
   let depth = 0;
+  let reparsed = 0;
 
   const visit = (node: SyntaxNode): void => {
     if (problem) return;
@@ -40,9 +44,12 @@ export function parseShell(source: string): Shell | Unreadable {
     else if (node.type === 'Redirected') redirects.push(...node.redirects);
     else if (node.type === 'Script' && node.errors?.[0])
       problem = `does not parse (${node.errors[0].message})`;
-    else if (isSubstitution(node) && !node.script) problem = 'is nested too deeply';
+    else if (isSubstitution(node)) {
+      reparsed += node.end - node.pos;
+      if (reparsed > MAX_REPARSED_CHARS || !node.script) problem = 'is nested too deeply';
+    }
     if (++depth > MAX_TREE_DEPTH) problem = 'is nested too deeply';
-    forEachChild(node, visit);
+    if (!problem) forEachChild(node, visit);
     depth--;
   };
 
@@ -54,6 +61,17 @@ export function parseShell(source: string): Shell | Unreadable {
     // The parser recurses on a few constructs, and can run out of stack before its own limit applies.
     return { problem: 'is nested too deeply' };
   }
+}
+
+/** The parser reads the rest of the text again for each substitution that is left open. */
+function opensTooMany(source: string): boolean {
+  if (source.length < MAX_TREE_DEPTH * 2) return false;
+  let open = 0;
+  for (const [mark] of source.matchAll(/[$<>]\(|\)/g)) {
+    open = mark === ')' ? Math.max(open - 1, 0) : open + 1;
+    if (open > MAX_TREE_DEPTH) return true;
+  }
+  return false;
 }
 
 function isSubstitution(node: SyntaxNode) {

@@ -1,6 +1,6 @@
 import { type Dirent, lstatSync, readdirSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { baseName, parentOf, withoutSlash } from '../../../machines/shell/run/paths.ts';
+import { baseName, MAX_PATH, parentOf, withoutSlash } from '../../../machines/shell/run/paths.ts';
 import { decodePath, onDisk } from '../../workspace/paths.ts';
 
 /** The most files and folders that are looked at for one command. */
@@ -57,7 +57,7 @@ export function realAnchor(path: string): string {
 
 /** As {@link realPath}, but a final link stays the link, unless a slash follows it. */
 export function locate(path: string): string {
-  if (path.length <= 1 || path.length > 4096) return path;
+  if (path.length <= 1 || path.length > MAX_PATH) return path;
   if (path.endsWith('/')) return realPath(path);
   const parent = realPath(parentOf(path));
   return `${parent === '/' ? '' : parent}/${baseName(path)}`;

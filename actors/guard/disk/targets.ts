@@ -6,7 +6,9 @@ import {
   baseName,
   GLOB,
   isLiteral,
+  LISTING,
   type Listing,
+  MAX_PATH,
   plainText,
   readListing,
   resolvePath,
@@ -36,9 +38,9 @@ export async function targetsOf(word: string, disk: Disk): Promise<string[] | un
           await Promise.all(kept.map((path) => targetsOf(resolvePath('/', path + listed.suffix), disk)))
         ).flatMap((each) => each ?? []);
   }
-  if (word[0] !== '/') return undefined;
+  if (word[0] !== '/' || word.length > MAX_PATH) return undefined;
   if (isLiteral(word)) return [locate(word)];
-  const pattern = word.includes('\x02') ? plainText(word) : word;
+  const pattern = word.includes(LISTING) ? plainText(word) : word;
   const itself = locate(plainText(pattern).replaceAll(UNKNOWN, '*'));
   const isOutside = disk.surroundings.zoneOf(itself) === 'outside';
   return isOutside ? [itself] : disk.glob(pattern).concat(baseName(itself) === '*' ? itself : []);

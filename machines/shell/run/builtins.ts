@@ -2,8 +2,8 @@ import type { Assignment } from 'unbash';
 import { Options } from '../options.ts';
 import { UNKNOWN } from '../words.ts';
 import { expandFields, expandText, type Scope } from './expand.ts';
-import { pathOf } from './invocation.ts';
-import { isLiteral, withoutSlash } from './paths.ts';
+import { pathOf, TooComplex } from './invocation.ts';
+import { isLiteral, MAX_PATH, withoutSlash } from './paths.ts';
 import type { ShellState, Trace } from './state.ts';
 
 /** A shell in the middle of a command. */
@@ -75,6 +75,7 @@ function changeFolder(args: string[], { state, trace }: RunningShell): string {
   const variable = named === undefined ? 'HOME' : named === '-' ? 'OLDPWD' : undefined;
   const target = variable ? (trace.lookup(state, variable)?.[0] ?? UNKNOWN) : (named ?? '');
   const folder = withoutSlash(pathOf(state, target));
+  if (folder.length > MAX_PATH) throw new TooComplex();
   // An earlier program may have made the folder. Otherwise `cd typo; rm -rf *` empties the folder it started in.
   const nothingRan = trace.invocations.every(({ program }) => /^(echo|ls|pwd|rm|cat)$/.test(program));
   const fails = state.machine === 'local' && isLiteral(folder) && trace.place.isFolder?.(folder) === false;

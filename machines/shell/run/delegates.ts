@@ -71,7 +71,8 @@ const ssh: Reader = (args) => {
 
 const docker: Reader = (args, invocation) => {
   const [verb, ...rest] = new Options(args, DOCKER_VALUES, true).operands;
-  if (verb === 'compose' || verb === 'container') return docker(rest, { ...invocation, program: verb });
+  if ((verb === 'compose' || verb === 'container') && verb !== invocation.program)
+    return docker(rest, { ...invocation, program: verb });
   if (verb !== 'exec' && verb !== 'run') return [];
   const options = new Options(rest, CONTAINER_VALUES, true);
   const bare =

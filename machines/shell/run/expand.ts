@@ -71,6 +71,7 @@ function partText(part: WordPart, scope: Scope, unquoted: boolean): string {
     case 'Literal':
       return part.value;
     case 'SingleQuoted':
+      return part.value || EMPTY;
     case 'AnsiCQuoted':
       // An escape such as \x02 must not pass for one of the markers.
       return (isLiteral(part.value) ? part.value : UNKNOWN) || EMPTY;

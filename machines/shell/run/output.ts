@@ -9,6 +9,7 @@ import type { Trace } from './state.ts';
 const PASSING = names('head tail sort uniq tac shuf');
 /** Filters that pick a path out of each line of a listing. */
 const CUTTING = names('awk cut sed tr');
+const MAX_FILTERS = 8;
 const SILENT = names(': true false mkdir touch rm');
 
 /** What a program would print, as far as a later part of the command could depend on it. */
@@ -94,7 +95,13 @@ function filtered({ args, stdin }: Invocation): string {
   if (!source) return UNKNOWN;
   const options = new Options(args, '-e');
   const pattern = options.values('-e').join('|') || options.operands[0];
-  if (pattern === undefined || options.has('-i') || !isLiteral(pattern)) return stdin ?? UNKNOWN;
+  if (
+    pattern === undefined ||
+    source.listing.filters.length >= MAX_FILTERS ||
+    options.has('-i') ||
+    !isLiteral(pattern)
+  )
+    return stdin ?? UNKNOWN;
   const filter = { pattern: pattern.replaceAll('\\|', '|'), inverted: options.has('-v') };
   return `${listingWord({ ...source.listing, filters: [...source.listing.filters, filter] })}\n`;
 }

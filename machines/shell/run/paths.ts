@@ -3,7 +3,10 @@ import { UNKNOWN } from '../words.ts';
 /** Comes before each `*`, `?`, `[…]` or `!(…)` that the shell would expand. */
 export const GLOB = '\x01';
 /** Brackets a {@link Listing} that stands in an argument. */
-const LISTING = '\x02';
+export const LISTING = '\x02';
+
+/** No system takes a longer path. */
+export const MAX_PATH = 4096;
 
 /** The paths that a program such as `find` or `git ls-files` would print. Only the disk can tell which. */
 export interface Listing {
@@ -14,16 +17,22 @@ export interface Listing {
   filters: { pattern: string; inverted: boolean }[];
 }
 
-/** A listing as one word, which can pass through variables, pipes and word splitting. */
+/** A listing as one word, which can pass through variables, pipes, word splitting and another shell. */
 export function listingWord(listing: Listing): string {
-  return LISTING + encodeURIComponent(JSON.stringify(listing)).replaceAll('*', '%2A') + LISTING;
+  const encoded = encodeURIComponent(JSON.stringify(listing));
+  return LISTING + encoded.replace(/[!'()*~]/g, (mark) => `%${mark.charCodeAt(0).toString(16)}`) + LISTING;
 }
 
 /** The listing that a word starts with, and the text after it. */
 export function readListing(word: string): { listing: Listing; suffix: string } | undefined {
   const end = word[0] === LISTING ? word.indexOf(LISTING, 1) : -1;
   if (end < 0) return undefined;
-  return { listing: JSON.parse(decodeURIComponent(word.slice(1, end))), suffix: word.slice(end + 1) };
+  try {
+    return { listing: JSON.parse(decodeURIComponent(word.slice(1, end))), suffix: word.slice(end + 1) };
+  } catch {
+    // The command has cut the word up, so what it names is unknown.
+    return undefined;
+  }
 }
 
 /** Whether a word holds nothing that only a run or the disk could tell. */
