@@ -3,7 +3,9 @@ import manifest from '../../package.json' with { type: 'json' };
 import { printable } from '../terminal.ts';
 import { checkpointsCommand } from './commands/checkpoints.ts';
 import { decisionCommands } from './commands/decisions.ts';
+import { exportCommand } from './commands/export.ts';
 import { guardCommand } from './commands/guard.ts';
+import { inspectCommand } from './commands/inspect.ts';
 import { logCommand } from './commands/log.ts';
 import { replayCommand } from './commands/replay.ts';
 import { rollbackCommand } from './commands/rollback.ts';
@@ -23,6 +25,8 @@ const commands: ((program: Command) => void)[] = [
   guardCommand,
   checkpointsCommand,
   rollbackCommand,
+  inspectCommand,
+  exportCommand,
 ];
 
 /** Runs the command line. Whatever a command throws is bad usage or input: a failed check sets its own exit code. */

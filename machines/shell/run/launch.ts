@@ -17,7 +17,9 @@ const REMOTE_FOLDER = '/remote';
 export function launch([spelling, ...args]: string[], call: Call, shell: RunningShell): string {
   if (spelling === undefined) return '';
   const invocation: Invocation = { ...call, program: programName(spelling), spelling, args };
-  shell.trace.spend(args.reduce((sum, arg) => sum + arg.length + 10, call.cwd.length + (call.stdin?.length ?? 0)));
+  shell.trace.spend(
+    args.reduce((sum, arg) => sum + arg.length + 10, call.cwd.length + (call.stdin?.length ?? 0)),
+  );
   shell.trace.record(invocation, shell.state);
   return new Launched(invocation, shell).follow();
 }
@@ -36,12 +38,15 @@ class Launched {
     const { program, spelling, args, stdin } = this.#invocation;
     const { state, trace, runSource } = this.#shell;
     if (program === 'eval') return runSource(args.join(' ').replaceAll(GLOB, ''), state, trace, stdin);
-    if (program === 'source' || program === '.') return this.#script(this.#written(args[0]) ?? '', args.slice(1));
+    if (program === 'source' || program === '.')
+      return this.#script(this.#written(args[0]) ?? '', args.slice(1));
     if (isShell(program)) return this.#innerShell();
     const script = spelling.includes('/') ? this.#written(spelling) : undefined;
-    if (script !== undefined && !/^#!.*(python|node|ruby|perl)/.test(script)) return this.#script(script, args);
+    if (script !== undefined && !/^#!.*(python|node|ruby|perl)/.test(script))
+      return this.#script(script, args);
     const wrapped = unwrap(program, args);
-    const output = program === 'find' ? this.#findActions() : wrapped ? this.#wrapper(wrapped) : this.#delegates();
+    const output =
+      program === 'find' ? this.#findActions() : wrapped ? this.#wrapper(wrapped) : this.#delegates();
     return output ?? predictOutput(this.#invocation, trace);
   }
 
@@ -51,15 +56,22 @@ class Launched {
     const [first, ...rest] = options.operands;
     if (options.has('-n')) return '';
     if (options.has('-c')) return this.#script(first ?? '', rest.slice(1));
-    if (first !== undefined && first !== '-' && !options.has('-s')) return this.#script(this.#written(first) ?? '', rest);
+    if (first !== undefined && first !== '-' && !options.has('-s'))
+      return this.#script(this.#written(first) ?? '', rest);
     return this.#script(stdin ?? '', options.operands, { stdin: undefined });
   }
 
   #wrapper({ argv, options, assignments }: Wrapped): string | undefined {
     const { program, env } = this.#invocation;
     if (program === 'xargs') return this.#xargs(argv, options.value('-I', '-J', '--replace'));
-    const folder = options.value('--chdir', ...(program === 'env' ? ['-C'] : program === 'sudo' ? ['-D'] : []));
-    const changes = { env: [...env, ...assignments], cwd: withoutSlash(pathOf(this.#invocation, folder ?? '.')) };
+    const folder = options.value(
+      '--chdir',
+      ...(program === 'env' ? ['-C'] : program === 'sudo' ? ['-D'] : []),
+    );
+    const changes = {
+      env: [...env, ...assignments],
+      cwd: withoutSlash(pathOf(this.#invocation, folder ?? '.')),
+    };
     const split = program === 'env' ? options.value('-S', '--split-string') : undefined;
     if (split !== undefined) return this.#script([split, ...argv].join(' '), [], changes);
     // As in `flock FILE -c SCRIPT`.
@@ -97,7 +109,12 @@ class Launched {
     const outer = this.#invocation;
     const { state, trace } = this.#shell;
     const home = trace.lookup(state, 'HOME')?.[0] ?? '/home/user';
-    const inline = inlineCode(outer, (file) => this.#written(file), home, (work) => trace.spend(work));
+    const inline = inlineCode(
+      outer,
+      (file) => this.#written(file),
+      home,
+      (work) => trace.spend(work),
+    );
     for (const inner of [...delegated(outer), ...inline]) {
       const machine = outer.machine === 'local' ? (inner.machine ?? 'local') : outer.machine;
       const cwd = machine === outer.machine ? withoutSlash(pathOf(outer, inner.cwd ?? '.')) : REMOTE_FOLDER;
@@ -119,7 +136,8 @@ class Launched {
     const inner = trace.fork(state, { cwd, machine });
     if (machine !== this.#invocation.machine) inner.variables.clear();
     if (cwd !== state.cwd) inner.strayed = undefined;
-    for (const [name = '', ...value] of env.map((each) => each.split('='))) inner.variables.set(name, [value.join('=')]);
+    for (const [name = '', ...value] of env.map((each) => each.split('=')))
+      inner.variables.set(name, [value.join('=')]);
     inner.variables.set('@', positional.length > 0 ? positional : [UNKNOWN]);
     return runSource(source.replaceAll(GLOB, ''), inner, trace, stdin);
   }
