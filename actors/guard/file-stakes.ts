@@ -101,7 +101,8 @@ export function tamperingLoss({ path }: StakeOf<'tampering'>, losses: Losses): L
   const expands = path.includes(GLOB) && isLiteral(parentOf(path)) && !path.endsWith(`${GLOB}*${GLOB}*`);
   const paths = [plainText(path).replaceAll(UNKNOWN, '_'), ...(expands ? losses.disk.glob(path) : [])];
   const tampered = paths
-    .flatMap((each) => [withoutSlash(each), realPath(each)])
+    .map(withoutSlash)
+    .flatMap((each) => [each, losses.disk.resolve(each)])
     .find((each) => losses.protected.includes(each));
   return tampered === undefined ? undefined : losses.tampering(tampered);
 }

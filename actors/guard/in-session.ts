@@ -6,6 +6,8 @@ import { judgeCall } from '../supervisor/verdicts.ts';
 import { historyOf } from '../workspace/checkpoints.ts';
 import { ownBlobs, ownWork } from '../workspace/ownership.ts';
 
+let examiner: typeof import('./examine.ts') | undefined;
+
 /** The call with what the guard's verdict rests on: what it would lose, and what the user said to that. */
 export async function guardCall(
   session: Session,
@@ -36,8 +38,8 @@ async function gather(
     return findings.length > 0 ? { findings } : undefined;
   }
   // Most calls only read, and a hook process should not load the rules for those.
-  const { examineCall } = await import('./examine.ts');
-  return examineCall(request, settings.feedforward, {
+  examiner ??= await import('./examine.ts');
+  return examiner.examineCall(request, settings.feedforward, {
     workspace,
     stateDir: session.stateDir,
     ownWork: (paths) => ownWork(session, paths),

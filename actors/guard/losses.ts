@@ -5,7 +5,7 @@ import { isByProduct, isCache } from './disk/disposable.ts';
 import { entryOf } from './disk/entries.ts';
 import type { Repository } from './disk/repository.ts';
 import { Keeping } from './keeping.ts';
-import { ProtectedPaths } from './protected.ts';
+import { type ProtectedPaths, protectedPathsOf } from './protected.ts';
 
 /** What a part of a command would lose, as a sentence. With `tampers`, that is one of Steersman's own files. */
 export interface Loss {
@@ -20,18 +20,14 @@ const GIT_LEFTOVER =
 /** Decides which of the files that a command reaches are somebody's work. */
 export class Losses {
   readonly disk: Disk;
+  readonly protected: ProtectedPaths;
   readonly keeping = new Keeping();
   /** Whether the command lets go of anything that a checkpoint could bring back. */
   discards = false;
-  #protected?: ProtectedPaths;
 
   constructor(disk: Disk) {
     this.disk = disk;
-  }
-
-  get protected(): ProtectedPaths {
-    this.#protected ??= new ProtectedPaths(this.disk.surroundings);
-    return this.#protected;
+    this.protected = protectedPathsOf(disk.surroundings);
   }
 
   /** The loss if these paths went, each with all that is in it. */

@@ -15,6 +15,15 @@ const SETTINGS = [
   '.gemini/settings.json',
 ];
 
+let latest: { key: string; paths: ProtectedPaths } | undefined;
+
+/** The protected paths of a place. They are worked out again only when the place is another. */
+export function protectedPathsOf(surroundings: Surroundings): ProtectedPaths {
+  const key = [surroundings.scene.stateDir, surroundings.home, surroundings.project].join('\n');
+  if (latest?.key !== key) latest = { key, paths: new ProtectedPaths(surroundings) };
+  return latest.paths;
+}
+
 /** The files and folders through which an agent could change how it is supervised. */
 export class ProtectedPaths {
   readonly #roots: string[];

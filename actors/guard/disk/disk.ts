@@ -1,6 +1,14 @@
+import { posix } from 'node:path';
 import type { Change, Selection } from '../../../machines/guard/stakes.ts';
 import { globMatcher } from '../../../machines/shell/run/glob.ts';
-import { GLOB, isInside, isLiteral, withoutSlash } from '../../../machines/shell/run/paths.ts';
+import {
+  baseName,
+  GLOB,
+  isInside,
+  isLiteral,
+  parentOf,
+  withoutSlash,
+} from '../../../machines/shell/run/paths.ts';
 import { UNKNOWN } from '../../../machines/shell/words.ts';
 import type { Surroundings } from '../surroundings.ts';
 import { isRegenerated, outputFolder } from './disposable.ts';
@@ -18,10 +26,23 @@ export interface ChangedFile {
 export class Disk {
   readonly surroundings: Surroundings;
   readonly lister = new Lister();
+  readonly #resolved: Map<string, string>;
   readonly #repositories = new Map<string, Repository | undefined>();
 
   constructor(surroundings: Surroundings) {
     this.surroundings = surroundings;
+    this.#resolved = new Map(['/', surroundings.project].map((folder) => [folder, folder]));
+  }
+
+  /** As `realPath`, with one look at each name that the command has not yet met. Every argument comes here. */
+  resolve(path: string): string {
+    const known = this.#resolved.get(path);
+    if (known) return known;
+    const real = entryOf(path)?.isSymbolicLink()
+      ? realPath(path)
+      : posix.join(this.resolve(parentOf(path)), baseName(path));
+    this.#resolved.set(path, real);
+    return real;
   }
 
   repositoryOf(folder: string): Repository | undefined {
@@ -98,16 +119,14 @@ export class Disk {
   }
 
   #owns(repository: Repository, path: string): boolean {
-    return (
-      !path.endsWith('/.git') && this.repositoryOf(path.slice(0, path.lastIndexOf('/')) || '/') === repository
-    );
+    return !path.endsWith('/.git') && this.repositoryOf(parentOf(path)) === repository;
   }
 
   #isIgnoredOutput(folder: string): boolean {
     if (isInside(this.surroundings.project, folder)) return false;
-    if (isRegenerated(folder.slice(folder.lastIndexOf('/') + 1))) return true;
+    if (isRegenerated(baseName(folder))) return true;
     if (entryOf(`${folder}/pyvenv.cfg`)) return true;
-    const repository = this.repositoryOf(folder.slice(0, folder.lastIndexOf('/')) || '/');
+    const repository = this.repositoryOf(parentOf(folder));
     const output = this.outputFolderOf(`${folder}/`, repository);
     return output !== undefined && (repository?.ignores(output) ?? true);
   }

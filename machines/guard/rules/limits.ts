@@ -6,5 +6,7 @@ export function unreadableRule(problem: string): Rule {
     id: 'unreadable-command',
     reason: `${problem}, so the guard cannot tell what it would do`,
     safer: 'Fix its syntax, or split it into simpler commands.',
+    // The model can mend this itself, so no person is troubled.
+    final: true,
   };
 }

@@ -1,5 +1,6 @@
 import { quote } from '../canonical.ts';
 import { Options } from '../options.ts';
+import type { RunningShell } from './builtins.ts';
 import type { Delegate } from './delegates.ts';
 import { type Call, InlineProgram } from './inline-program.ts';
 import type { Invocation } from './invocation.ts';
@@ -52,16 +53,16 @@ const EQUIVALENTS: Equivalent[] = [
 export function inlineCode(
   invocation: Invocation,
   written: (file?: string) => string | undefined,
-  home: string,
-  spend: (work: number) => void,
+  { state, trace }: RunningShell,
 ): Delegate[] {
   const source = INTERPRETER.test(invocation.program) ? sourceOf(invocation, written) : undefined;
   if (source === undefined) return [];
+  const home = trace.lookup(state, 'HOME')?.[0] ?? '/home/user';
   const program = new InlineProgram(
     source,
     /^(python|ruby|perl)/.test(invocation.program) ? '#' : '//',
     home,
-    spend,
+    (work) => trace.spend(work),
   );
   return EQUIVALENTS.flatMap(({ name, on, commands }) =>
     program

@@ -107,14 +107,7 @@ class Launched {
 
   #delegates(): undefined {
     const outer = this.#invocation;
-    const { state, trace } = this.#shell;
-    const home = trace.lookup(state, 'HOME')?.[0] ?? '/home/user';
-    const inline = inlineCode(
-      outer,
-      (file) => this.#written(file),
-      home,
-      (work) => trace.spend(work),
-    );
+    const inline = inlineCode(outer, (file) => this.#written(file), this.#shell);
     for (const inner of [...delegated(outer), ...inline]) {
       const machine = outer.machine === 'local' ? (inner.machine ?? 'local') : outer.machine;
       const cwd = machine === outer.machine ? withoutSlash(pathOf(outer, inner.cwd ?? '.')) : REMOTE_FOLDER;

@@ -243,7 +243,7 @@ describe('any text', () => {
     ['loops', `${'for i in {1..20}; do '.repeat(6)}touch a${'; done'.repeat(6)}`],
     ['eval', `a='eval "$a"'; eval "$a"`],
   ])('past the limit on %s is stopped as unreadable', async (_, command) => {
-    expect(await judge(command)).toMatchObject({ decision: 'ask', rule: 'unreadable-command' });
+    expect(await judge(command)).toMatchObject({ decision: 'deny', rule: 'unreadable-command' });
   });
 
   it('is read to its end below the limits', async () => {
