@@ -68,7 +68,8 @@ async function cleaningLoss(
     if (spares.folders && folder !== cwd && !(await repository.tracksFilesIn(folder))) continue;
     if (!spared.ignores(repository.relative(file.path))) files.push(file);
   }
-  const loss = await losses.ofChanges(files);
+  // Copies that the command has made in the work tree are untracked, so they go too.
+  const loss = (await losses.ofPaths(losses.keeping.destroy(cwd))) ?? (await losses.ofChanges(files));
   if (loss || spares.repositories || spares.folders) return loss;
   const isPicked = pathspecMatcher(selection.pathspecs);
   const nested = losses.disk

@@ -37,7 +37,12 @@ export class Keeping {
         this.#added = [];
         break;
       case 'stashed':
-        this.stashed.push(step.selection);
+        // Files that were just added are tracked by now, so the stash takes them too.
+        this.stashed.push(
+          this.#added.some(isWhole)
+            ? { ...step.selection, changes: [...step.selection.changes, 'untracked'] }
+            : step.selection,
+        );
         break;
       case 'unstashed':
         this.applied = !step.dropped;
@@ -96,6 +101,13 @@ export class Keeping {
       this.#copies.some(({ from, to }) => from === original && to === path)
     );
   }
+}
+
+function isWhole({ cwd, pathspecs, changes }: Selection): boolean {
+  return (
+    changes.includes('untracked') &&
+    pathspecs.every((pathspec) => withoutSlash(pathspec) === repositoryRoot(cwd))
+  );
 }
 
 function covers({ cwd, pathspecs, changes }: Selection, path: string, change: Change): boolean {

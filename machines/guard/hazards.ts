@@ -41,7 +41,7 @@ export function hazardsOf(command: string, place: Place): (Hazard | Safekeeping)
 
 function applyRules(invocations: Invocation[]): (Hazard | Safekeeping)[] {
   const steps: (Hazard | Safekeeping)[] = [];
-  for (const invocation of invocations) {
+  for (const [index, invocation] of invocations.entries()) {
     if (onlyExplains(invocation)) continue;
     for (const rule of rulesFor(invocation.program)) {
       const found = applies(rule, invocation);
@@ -49,7 +49,8 @@ function applyRules(invocations: Invocation[]): (Hazard | Safekeeping)[] {
       else if (found && invocation.machine !== 'throwaway')
         for (const stake of found) steps.push({ rule, invocation, stake });
     }
-    if (invocation.machine === 'local') steps.push(...safekeepingOf(invocation));
+    if (invocation.machine === 'local')
+      steps.push(...safekeepingOf(invocation, invocations.slice(Math.max(index - 4, 0), index)));
   }
   return steps;
 }

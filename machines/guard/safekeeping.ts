@@ -1,25 +1,46 @@
 import { Options } from '../shell/options.ts';
 import { type Invocation, pathOf } from '../shell/run/invocation.ts';
+import { isInside } from '../shell/run/paths.ts';
+import { isSink } from '../shell/words.ts';
 import { readGit, selectionOf } from './rules/git-command.ts';
 import type { Change, Safekeeping } from './stakes.ts';
 
 const TRACKED: Change[] = ['modified', 'staged'];
 
-/** What an invocation puts out of harm's way: by a stash, a commit or an archive. */
-export function safekeepingOf(invocation: Invocation): Safekeeping[] {
+/** What an invocation puts out of harm's way: by a stash, a commit or an archive. `before` are the last few before it. */
+export function safekeepingOf(invocation: Invocation, before: Invocation[]): Safekeeping[] {
   const { program, args, optional } = invocation;
   const paths = (words: string[]) => words.map((word) => pathOf(invocation, word));
   if (program === 'git') return gitSafekeeping(invocation);
   if (program === 'mkdir')
     return paths(new Options(args, '-m').operands).map((path) => ({ kind: 'created', path }));
-  if (program === '>')
-    return [{ kind: 'derived', path: pathOf(invocation, args[0] ?? ''), from: paths(args.slice(2, 50)) }];
+  if (program === '>') return redirected(invocation, before);
   if (optional) return [];
   const archiving =
     program === 'tar' ? tarOperands(args) : program === 'zip' ? new Options(args).operands : undefined;
   if (!archiving || args.some((arg) => /^(-[xX]$|--exclude|-C$)/.test(arg))) return [];
   const [archive, ...sources] = paths(archiving);
   return archive === undefined ? [] : [{ kind: 'archived', sources, archive }];
+}
+
+function redirected(write: Invocation, before: Invocation[]): Safekeeping[] {
+  const [file = '', program, ...args] = write.args;
+  const path = pathOf(write, file);
+  const piped = before.flatMap((each) => (each.program === 'cat' ? each.args : []));
+  const derived: Safekeeping = {
+    kind: 'derived',
+    path,
+    from: [...args, ...piped].slice(0, 50).map((word) => pathOf(write, word)),
+  };
+  // A patch keeps the changes, if it lies where cleaning the work tree can't reach it.
+  const isPatch = program === 'git' && /^diff( (HEAD|--binary))*$/.test(args.join(' '));
+  if (!isPatch || write.optional || isInside(path, write.cwd) || isSink(path)) return [derived];
+  return [
+    {
+      kind: 'committed',
+      selection: selectionOf(write.cwd, [], args.includes('HEAD') ? TRACKED : ['modified']),
+    },
+  ];
 }
 
 /** The archive that `tar` creates, and then what goes into it. */

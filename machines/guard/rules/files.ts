@@ -161,7 +161,9 @@ function removals(it: Invocation, words: string[], recursive: boolean): Stake[] 
 }
 
 function overwrites(it: Invocation, words: string[], wipes = false): Stake[] {
-  const files = words.filter((word) => word !== '' && word !== '-' && !isSink(word));
+  const files = words.filter(
+    (word) => word !== '' && word !== '-' && !isSink(word) && pathOf(it, word) !== it.missing,
+  );
   return files.map((word) => ({ kind: 'overwrite', path: pathOf(it, word), wipes }));
 }
 
@@ -186,6 +188,7 @@ function copies(it: Invocation): Stake[] {
       destination: pathOf(it, destination),
       moves: it.program === 'mv',
       clobbers:
+        pathOf(it, destination) !== it.missing &&
         !options.has('-n', '--no-clobber', '-b', '--backup', '--ignore-existing') &&
         (it.program === 'rsync' || !options.has('-i')),
       exact: contentsOnly || options.has('-T', '--no-target-directory'),

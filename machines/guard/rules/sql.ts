@@ -35,8 +35,11 @@ export function destroysData(sql: string): boolean {
 function destroys(statement: string, created: Set<string>): boolean {
   const body = statement.replace(/^(explain \(?analyze\b[^)]{0,80}?\)?|do \$\w*\$ begin) /, '');
   const dropped = DROPS.exec(body);
-  if (dropped)
-    return Boolean(dropped[3]) || !(created.has(dropped[2] ?? '') || SCRATCH_NAME.test(dropped[2] ?? ''));
+  if (dropped) {
+    const [, kind, name = '', more] = dropped;
+    const isScratch = kind === 'table' ? /^te?mp_/.test(name) : SCRATCH_NAME.test(name);
+    return more !== undefined || !(isScratch || created.has(name));
+  }
   if (/^truncate \S/.test(body)) return true;
   if (/^alter table /.test(body))
     return / drop (?!constraint|index|key|foreign|primary|default|not null|check|identity)| (delete where|truncate partition)/.test(

@@ -10,6 +10,7 @@ import type { ShellState, Trace } from './state.ts';
 export interface RunningShell {
   state: ShellState;
   trace: Trace;
+  scope: Scope;
   /** Follows more source, and gives what it would print. */
   runSource(source: string, state: ShellState, trace: Trace, stdin?: string): string;
 }

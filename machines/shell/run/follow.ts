@@ -1,12 +1,22 @@
-import { type Command, forEachChild, type Redirection, type Statement, type SyntaxNode } from 'unbash';
+import {
+  type AndOr,
+  type Case,
+  type Command,
+  forEachChild,
+  type If,
+  type Statement,
+  type SyntaxNode,
+} from 'unbash';
 import { parseShell, type Unreadable } from '../parse.ts';
-import { UNKNOWN, writesFile } from '../words.ts';
-import { assign, runBuiltin } from './builtins.ts';
-import { expandFields, expandParts, expandText, type Scope } from './expand.ts';
+import { UNKNOWN } from '../words.ts';
+import { assign, type RunningShell, runBuiltin } from './builtins.ts';
+import { missingFile } from './conditions.ts';
+import { expandFields, expandText, type Scope } from './expand.ts';
 import { type Invocation, type Place, pathOf, TooComplex } from './invocation.ts';
 import { launch } from './launch.ts';
 import { withoutMarkers } from './paths.ts';
-import { mergeBranches, type ShellState, Trace } from './state.ts';
+import { inputOf, redirectOutput } from './redirections.ts';
+import { mergeBranches, type ShellState, settingOf, Trace } from './state.ts';
 
 class Unparsable extends Error {}
 
@@ -81,36 +91,15 @@ function run(node: SyntaxNode, state: ShellState, trace: Trace, stdin?: string):
       const shellFor = () => (node.commands.length > 1 ? trace.fork(state) : state);
       return node.commands.reduce((input, stage) => run(stage, shellFor(), trace, input), stdin) ?? '';
     }
-    case 'AndOr': {
-      const { optional } = state;
-      const outputs = node.commands.map((part, index) => {
-        state.optional = optional || node.operators[index - 1] === '||' || node.operators[index] === '||';
-        return run(part, state, trace, stdin);
-      });
-      state.optional = optional;
-      return outputs.join('');
-    }
+    case 'AndOr':
+      return runChain(node, state, trace, stdin);
     case 'Redirected': {
-      const output = run(node.command, state, trace, inputOf(node.redirects, state, trace) ?? stdin);
-      return redirectOutput(node.redirects, { output, argv: ['{'] }, state, trace);
+      const output = run(node.command, state, trace, inputOf(node.redirects, shellOf(state, trace)) ?? stdin);
+      return redirectOutput(node.redirects, { output, argv: ['{'] }, shellOf(state, trace));
     }
     case 'If':
-    case 'Case': {
-      const arms = node.type === 'If' ? [node, ...node.elif] : [];
-      for (const { clause } of arms) run(clause, state, trace, stdin);
-      if (node.type === 'Case') expandText(node.word, scopeOf(state, trace));
-      const bodies =
-        node.type === 'If'
-          ? [...arms.map((arm) => arm.then), node.else]
-          : node.items.map((item) => item.body);
-      const branches = bodies.map((body) => ({ body, shell: trace.fork(state, { optional: true }) }));
-      const outputs = branches.map(({ body, shell }) => (body ? run(body, shell, trace, stdin) : ''));
-      mergeBranches(
-        state,
-        branches.map(({ shell }) => shell),
-      );
-      return outputs.join('');
-    }
+    case 'Case':
+      return runBranches(node, state, trace, stdin);
     case 'For':
     case 'Select': {
       const scope = scopeOf(state, trace);
@@ -140,8 +129,42 @@ function run(node: SyntaxNode, state: ShellState, trace: Trace, stdin?: string):
   }
 }
 
+function runChain({ commands, operators }: AndOr, state: ShellState, trace: Trace, stdin?: string): string {
+  const { optional, missing } = state;
+  const outputs = commands.map((part, index) => {
+    state.optional = optional || operators[index - 1] === '||' || operators[index] === '||';
+    // Further along a chain, a part may also run because the test before it did not.
+    state.missing =
+      (index === 1 && missingAfter(commands[0], operators[0] === '&&', state, trace)) || missing;
+    return run(part, state, trace, stdin);
+  });
+  Object.assign(state, { optional, missing });
+  return outputs.join('');
+}
+
+function runBranches(node: If | Case, state: ShellState, trace: Trace, stdin?: string): string {
+  const arms = node.type === 'If' ? [node, ...node.elif] : [];
+  for (const { clause } of arms) run(clause, state, trace, stdin);
+  if (node.type === 'Case') expandText(node.word, scopeOf(state, trace));
+  const bodies =
+    node.type === 'If' ? [...arms.map((arm) => arm.then), node.else] : node.items.map((item) => item.body);
+  const shells = bodies.map((_, index) => {
+    const missing = missingAfter(arms[0]?.clause, index === 0, state, trace) ?? state.missing;
+    return trace.fork(state, { optional: true, missing });
+  });
+  const outputs = bodies.map((body, index) => (body ? run(body, shells[index] ?? state, trace, stdin) : ''));
+  mergeBranches(state, shells);
+  return outputs.join('');
+}
+
+function missingAfter(test: SyntaxNode | undefined, succeeded: boolean, state: ShellState, trace: Trace) {
+  const file = missingFile(test, succeeded, scopeOf(state, trace));
+  return file && pathOf(state, file);
+}
+
 function runCommand(command: Command, state: ShellState, trace: Trace, piped?: string): string {
-  const scope = scopeOf(state, trace);
+  const shell = shellOf(state, trace);
+  const { scope } = shell;
   const env: string[] = [];
   for (const part of command.prefix) {
     if (part.type !== 'Assignment') continue;
@@ -153,64 +176,14 @@ function runCommand(command: Command, state: ShellState, trace: Trace, piped?: s
     if (arg.type === 'Assignment') assign(arg, state, scope);
     else for (const field of expandFields(arg, scope)) argv.push(field);
   }
-  const stdin = inputOf(command.redirects, state, trace) ?? piped;
-  const { cwd, machine, optional } = state;
-  const call = { cwd, env, stdin, machine, optional, source: command };
-  const shell = { state, trace, runSource };
+  const stdin = inputOf(command.redirects, shell) ?? piped;
+  const call = { ...settingOf(state), env, stdin, source: command };
   const output = argv.length === 0 ? '' : (runBuiltin(argv, stdin, shell) ?? launch(argv, call, shell));
-  return redirectOutput(command.redirects, { output, argv }, state, trace);
+  return redirectOutput(command.redirects, { output, argv }, shell);
 }
 
-function inputOf(redirects: readonly Redirection[], state: ShellState, trace: Trace): string | undefined {
-  let input: string | undefined;
-  for (const redirect of redirects) {
-    const scope = scopeOf(state, trace);
-    if (redirect.type === 'HereDoc') {
-      input = redirect.body.parts ? expandParts(redirect.body.parts, scope) : redirect.body.text;
-    } else if (redirect.target && redirect.type === 'HereString') input = expandText(redirect.target, scope);
-    else if (redirect.target && !writesFile(redirect)) {
-      const [first] = redirect.target.parts ?? [];
-      const text = first?.type === 'ProcessSubstitution' ? scope.substitute(first.script) : undefined;
-      const file = text === undefined ? pathOf(state, expandText(redirect.target, scope)) : '';
-      if (redirect.operator === '<') input = text ?? trace.written.get(file) ?? UNKNOWN;
-    }
-  }
-  return input;
-}
-
-/** Records the files that are written, and gives what is left on standard output. */
-function redirectOutput(
-  redirects: readonly Redirection[],
-  { output, argv }: { output: string; argv: string[] },
-  state: ShellState,
-  trace: Trace,
-): string {
-  let left = output;
-  for (const source of redirects) {
-    if (source.type !== 'Redirect' || !source.target || !writesFile(source)) continue;
-    const { cwd, machine, optional } = state;
-    const program = source.operator.endsWith('>>') || source.operator === '<>' ? '>>' : '>';
-    for (const file of expandFields(source.target, scopeOf(state, trace))) {
-      const args = [file, ...argv];
-      const write: Invocation = {
-        program,
-        spelling: program,
-        args,
-        cwd,
-        env: [],
-        stdin: left,
-        machine,
-        optional,
-        source,
-      };
-      trace.record(write, state);
-      if (source.descriptor) continue;
-      const path = pathOf(state, file);
-      trace.written.set(path, program === '>' ? left : (trace.written.get(path) ?? '') + left);
-      left = '';
-    }
-  }
-  return left;
+function shellOf(state: ShellState, trace: Trace): RunningShell {
+  return { state, trace, runSource, scope: scopeOf(state, trace) };
 }
 
 function scopeOf(state: ShellState, trace: Trace): Scope {

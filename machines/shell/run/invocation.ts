@@ -18,6 +18,8 @@ export interface Invocation {
   machine: 'local' | 'remote' | 'throwaway';
   /** What follows may run even if this did not. */
   optional: boolean;
+  /** A file that a test has just found missing, as in `[ -f .env ] || cp example .env`. */
+  missing?: string;
   /** The part of the command that it came from. */
   source: Extract<SyntaxNode, { type: 'Command' | 'Redirect' }>;
 }

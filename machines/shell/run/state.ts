@@ -20,6 +20,7 @@ export interface ShellState {
   functions: Map<string, (state: ShellState, stdin?: string) => string>;
   machine: Invocation['machine'];
   optional: boolean;
+  missing?: string;
   depth: number;
 }
 
@@ -69,6 +70,11 @@ export class Trace {
     const inherited = Object.hasOwn(this.place.env, name) ? this.place.env[name] : undefined;
     return inherited !== undefined ? [inherited] : name === 'TMPDIR' ? ['/tmp'] : undefined;
   }
+}
+
+/** What each program that a shell starts takes from it. */
+export function settingOf({ cwd, machine, optional, missing }: ShellState) {
+  return { cwd, machine, optional, missing };
 }
 
 /** After one of several branches has run: what they disagree on is unknown. */
