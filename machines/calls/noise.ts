@@ -1,7 +1,7 @@
 const NOISE = new RegExp(
   [
     /\b\d{4}-\d\d-\d\d[T ]\d\d[:_]\d\d[:_]\d\d[\d._]*Z?/, // timestamps
-    /\b\d\d?:\d\d:\d\d[\d.]*/,
+    /\b\d\d?:\d\d(?::\d\d[\d.]*|\b)/,
     /\b(?:\d+m ?)?\d+(?:\.\d+)? ?(?:[mµun]?s|secs?|(?:milli)?seconds?)\b/, // durations
     /\bduration_ms:? [\d.]+/,
     /\b0x[\da-fA-F]{6,}/, // addresses

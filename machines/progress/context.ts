@@ -2,13 +2,19 @@ import type { Notice } from '../concern.ts';
 import type { SessionEvent, SessionInfo } from '../events.ts';
 import { type KnownGate, knowGate } from '../gates/gate.ts';
 import type { Failure } from './failures.ts';
-import { EMPTY_MEMORY, type Memory, type Novelty } from './memory.ts';
+import { type Appraisal, EMPTY_MEMORY, type Memory, type Novelty } from './memory.ts';
 
-/** How each kind of result moves the staleness, which never falls below 0. */
-export const WEIGHTS: Record<Novelty, number> = { new: -1, neutral: 0, repeat: 1 };
-/** The staleness at which a stall begins, and its ceiling. The stall is over at 0. */
-export const STALL_AT = 3;
-export const MAX_STALENESS = 6;
+/** The staleness at which a stall begins, which is also its ceiling, and that at which the stall is over. */
+export const STALL_AT = 9;
+export const OVER_AT = 3;
+
+const WEIGHTS: Record<Novelty, number> = { new: -1, neutral: 0, refusal: 1, repeat: 1 };
+
+/** The staleness after a result. A repeat counts one more if it is a failure, and one more if it is part of a cycle. */
+export function stalenessAfter(staleness: number, { novelty, failed, inCycle }: Appraisal): number {
+  const extra = novelty === 'repeat' ? Number(failed) + Number(inCycle) : 0;
+  return Math.min(Math.max(staleness + WEIGHTS[novelty] + extra, 0), STALL_AT);
+}
 
 /** Rounds of edits with the same failure that bring the notice, and that arm the loop. */
 export const NOTICE_ROUNDS = 5;

@@ -11,6 +11,7 @@ import {
   initialContext,
   MAX_REFUSALS,
   NOTICE_ROUNDS,
+  OVER_AT,
   type ProgressContext,
   STALL_AT,
 } from './context.ts';
@@ -35,7 +36,7 @@ export const progressMachine = setup({
     isSpentCall: ({ context, event }) => 'call' in event && context.spent.includes(event.call.digest),
     isEdit: ({ event }) => editedPaths(event) !== undefined,
     nothingIsNew: ({ context }) => context.staleness >= STALL_AT || !!failingFor(context, NOTICE_ROUNDS),
-    thingsAreNewAgain: ({ context }) => context.staleness === 0 && !failingFor(context, NOTICE_ROUNDS),
+    thingsAreNewAgain: ({ context }) => context.staleness <= OVER_AT && !failingFor(context, NOTICE_ROUNDS),
     noticeIsIgnored: ({ context }) => context.ignored >= GRACE_REPEATS,
     refusalsAreIgnored: ({ context }) => context.refusals >= MAX_REFUSALS,
     checkKeepsFailing: ({ context }) => !!failingFor(context, ARMING_ROUNDS),

@@ -9,6 +9,7 @@ import { digest as digestOf } from '../text/digest.ts';
 export type Novelty =
   | 'new' // something that it has not seen
   | 'neutral' // an edit, a changed failure, a wait, or another look after a change
+  | 'refusal' // a read or an edit that its tool refused, for a reason not met before
   | 'repeat'; // a call with its old result, an old failure or refusal, or an edit that it has made before
 
 /** A result that the agent has had, by digests. */
@@ -33,6 +34,9 @@ export interface Appraisal {
   novelty: Novelty;
   /** How often the result has been seen, this time included. */
   times: number;
+  failed: boolean;
+  /** The call has followed the one before it once already. */
+  inCycle: boolean;
   memory: Memory;
 }
 
@@ -63,6 +67,8 @@ export function appraise(memory: Memory, call: ToolCall, outcome: Outcome): Appr
   return {
     novelty: isOld && isPoll && memory.polls < POLL_BUDGET ? 'neutral' : novelty,
     times: earlier.length + 1,
+    failed: status === 'failed',
+    inCycle: isOld && followsAgain(memory.sightings, subject),
     memory: {
       sightings: [...memory.sightings.slice(1 - KEPT_SIGHTINGS), sighting],
       epoch,
@@ -98,6 +104,7 @@ function noveltyOf(
   status: RunStatus,
 ): Novelty {
   if (!previous) {
+    if (outcome.isError && (call.kind === 'read' || call.kind === 'edit')) return 'refusal';
     const isEcho = isBlank(outcome) || sightings.some(({ result }) => result === outcome.digest);
     return status === 'failed' || isEditing(call) || isEcho ? 'neutral' : 'new';
   }
@@ -116,6 +123,11 @@ function noveltyOf(
 function changesThings(call: ToolCall, outcome: Outcome, status: RunStatus): boolean {
   if (isEditing(call)) return !outcome.isError;
   return (call.changes || call.kind === 'delegate') && status === 'passed' && !call.shell?.check;
+}
+
+function followsAgain(sightings: Sighting[], subject: string): boolean {
+  const before = sightings.at(-1)?.subject;
+  return sightings.some((old, index) => old.subject === subject && sightings[index - 1]?.subject === before);
 }
 
 const isBlank = ({ output }: Outcome) => !/\S/.test(output);

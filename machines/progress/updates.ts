@@ -8,10 +8,9 @@ import {
   ARMING_ROUNDS,
   failingFor,
   type Input,
-  MAX_STALENESS,
   type ProgressContext,
   type Repeat,
-  WEIGHTS,
+  stalenessAfter,
 } from './context.ts';
 import { afterRun, checkRunBy, WHOLE } from './failures.ts';
 import { appraise } from './memory.ts';
@@ -66,29 +65,33 @@ export function chooseGate({ context }: Input): Update {
 }
 
 function weigh(context: ProgressContext, call: ToolCall, outcome: Outcome): Update {
-  const { novelty, times, memory } = appraise(context.memory, call, outcome);
-  const staleness = Math.min(Math.max(context.staleness + WEIGHTS[novelty], 0), MAX_STALENESS);
-  if (novelty !== 'repeat') {
+  const appraisal = appraise(context.memory, call, outcome);
+  const { novelty, times, memory } = appraisal;
+  const staleness = stalenessAfter(context.staleness, appraisal);
+  if (novelty === 'neutral' || novelty === 'new') {
     // Whatever may have changed things may also have changed what an old call gives.
     const mayHaveChanged = times === 1 && (call.changes || call.kind === 'delegate') && !outcome.isError;
     const spent = mayHaveChanged ? [] : context.spent.filter((digest) => digest !== call.digest);
     return { memory, staleness, spent, refusals: Math.max(context.refusals - Number(novelty === 'new'), 0) };
   }
-  const repeat: Repeat = { call: call.digest, name: nameOf(call), times, as: repeatedAs(call, outcome) };
-  const repeats = [...context.repeats.filter((old) => old.call !== call.digest), repeat].slice(-KEPT_REPEATS);
-  // An edit that is made again still changes the files, so reads and checks may follow it.
-  const isSpent = (digest: string) =>
-    repeat.as !== 'edit' || repeats.some((old) => old.call === digest && old.as === 'edit');
-  const spent = [...new Set([...context.spent.filter(isSpent), call.digest])].slice(-KEPT_SPENT);
-  const ignored =
-    context.ignored + Number(context.notices.length === 0 && context.spent.includes(call.digest));
-  return { memory, staleness, repeats, spent, ignored };
+  const as = outcome.isError ? 'refusal' : appraisal.failed ? 'failure' : isEditing(call) ? 'edit' : 'result';
+  const others = context.repeats.filter((old) => old.call !== call.digest).slice(1 - KEPT_REPEATS);
+  const repeats: Repeat[] = [...others, { call: call.digest, name: nameOf(call), times, as }];
+  return { memory, staleness, repeats, ...(novelty === 'repeat' && spend(context, call, repeats)) };
 }
 
-function repeatedAs(call: ToolCall, outcome: Outcome): Repeat['as'] {
-  if (outcome.isError) return 'refusal';
-  if (callStatus(call, outcome) === 'failed') return 'failure';
-  return isEditing(call) ? 'edit' : 'result';
+/** Marks a repeated call as one to refuse. An edit that is made again still changes files, so it frees all but edits. */
+function spend(
+  { spent, ignored, notices }: ProgressContext,
+  { digest }: ToolCall,
+  repeats: Repeat[],
+): Update {
+  const isEdit = (call: string) => repeats.some((repeat) => repeat.call === call && repeat.as === 'edit');
+  const kept = isEdit(digest) ? spent.filter(isEdit) : spent;
+  return {
+    spent: [...new Set([...kept, digest])].slice(-KEPT_SPENT),
+    ignored: ignored + Number(notices.length === 0 && spent.includes(digest)),
+  };
 }
 
 const nameOf = ({ tool, kind, command, paths, args = '' }: ToolCall) =>

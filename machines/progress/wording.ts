@@ -14,8 +14,11 @@ export function evidence(context: ProgressContext): string {
   const failure = failingFor(context, NOTICE_ROUNDS);
   if (failure)
     return `\`${excerpt(failure.command)}\` has failed the same way through ${failure.rounds} rounds of edits.`;
-  return `${context.repeats.map(({ name, as, times }) => `\`${name}\` ${FACTS[as]} ${times} times`).join('; ')}.`;
+  return `${context.repeats.map(describeRepeat).join('; ')}.`;
 }
+
+const describeRepeat = ({ name, as, times }: Repeat) =>
+  `\`${name}\` ${times > 1 ? `${FACTS[as]} ${times} times` : 'was refused'}`;
 
 export function stalled(context: ProgressContext): string {
   const advice =
