@@ -5,7 +5,8 @@ import * as say from '../../machines/guard/wording.ts';
 import { isLiteral, parentOf, readListing } from '../../machines/shell/run/paths.ts';
 import { splitFields } from '../workspace/paths.ts';
 import type { ChangedFile } from './disk/disk.ts';
-import { entryOf, isFolder, realPath } from './disk/entries.ts';
+import { isFolder, realPath } from './disk/entries.ts';
+import { pathspecMatcher } from './disk/pathspecs.ts';
 import { holdsBlob, type Repository } from './disk/repository.ts';
 import { targetsOf } from './disk/targets.ts';
 import type { Loss, Losses } from './losses.ts';
@@ -31,7 +32,7 @@ export async function gitLoss(stake: GitStake, losses: Losses): Promise<Loss | u
 }
 
 async function changesLoss(
-  { selection, spared = [], sparesFolders }: StakeOf<'changes'>,
+  { selection, spares }: StakeOf<'changes'>,
   repository: Repository,
   losses: Losses,
 ) {
@@ -47,15 +48,35 @@ async function changesLoss(
     const loss = await stashLoss({ kind: 'stashes', cwd: selection.cwd, entry: 0 }, repository, losses);
     if (loss) return loss;
   }
-  const isSpared = ignore({ allowRelativePaths: true }).add(spared);
+  const files = await disk.select(repository, { ...selection, pathspecs });
+  return spares
+    ? cleaningLoss(files, { selection: { ...selection, pathspecs }, spares }, repository, losses)
+    : losses.ofChanges(files);
+}
+
+async function cleaningLoss(
+  selected: ChangedFile[],
+  { selection, spares }: Required<Omit<StakeOf<'changes'>, 'kind'>>,
+  repository: Repository,
+  losses: Losses,
+) {
+  const spared = ignore({ allowRelativePaths: true }).add(spares.patterns);
+  const cwd = realPath(selection.cwd);
   const files: ChangedFile[] = [];
-  for (const file of await disk.select(repository, { ...selection, pathspecs })) {
+  for (const file of selected) {
     const folder = parentOf(file.path);
-    if (sparesFolders && folder !== realPath(selection.cwd) && !(await repository.tracksFilesIn(folder)))
-      continue;
-    if (spared.length === 0 || !isSpared.ignores(repository.relative(file.path))) files.push(file);
+    if (spares.folders && folder !== cwd && !(await repository.tracksFilesIn(folder))) continue;
+    if (!spared.ignores(repository.relative(file.path))) files.push(file);
   }
-  return losses.ofChanges(files);
+  const loss = await losses.ofChanges(files);
+  if (loss || spares.repositories || spares.folders) return loss;
+  const isPicked = pathspecMatcher(selection.pathspecs);
+  const nested = losses.disk
+    .filesIn(repository.root)
+    .flatMap((path) => (path.endsWith('/.git') && isFolder(path) ? parentOf(path) : []))
+    .filter((root) => root !== repository.root && isPicked(root))
+    .filter((root) => selection.changes.includes(repository.ignores(`${root}/`) ? 'ignored' : 'untracked'));
+  return losses.ofPaths(nested);
 }
 
 async function stashLoss(
@@ -87,28 +108,26 @@ async function stashLoss(
   // With nothing to stash, `git stash` makes no entry, and the drop takes an older one.
   if (madeOne && entry !== 'all') return undefined;
   const stashes = await repository.remember('stashes', () =>
-    repository.run('rev-list', '--walk-reflogs', '--parents', '--ignore-missing', 'refs/stash').then(lines),
+    repository
+      .run('rev-list', '--walk-reflogs', '--timestamp', '--parents', '--ignore-missing', 'refs/stash')
+      .then(lines),
   );
   for (const [index, stash] of stashes.entries()) {
     if (entry !== 'all' && index !== Math.max(entry - fresh, 0)) continue;
-    const files = await repository.remember(stash, () => stashedFiles(stash.split(' '), repository));
-    const onlyThere = files.filter(({ path, id }) => {
-      const stat = entryOf(`${repository.root}/${path}`);
-      return !stat || !holdsBlob(`${repository.root}/${path}`, stat, id);
-    });
-    const own =
-      onlyThere.length > 0
-        ? await disk.surroundings.scene.ownBlobs?.(
-            onlyThere.map(({ path, id }) => ({ path: `${repository.root}/${path}`, id })),
-          )
-        : true;
-    if (!own)
-      return {
-        text: say.stashed(
-          `stash@{${index}}`,
-          onlyThere.map(({ path }) => path),
-        ),
-      };
+    const [madeAt = '', ...commits] = stash.split(' ');
+    const files = await repository.remember(stash, () => stashedFiles(commits, repository));
+    const blobs = files.map(({ path, id }) => ({ path: `${repository.root}/${path}`, id }));
+    // An older stash is the user's backup, even of what is in the work tree too.
+    if (isRecent(madeAt, losses)) {
+      const onlyThere = blobs.filter(({ path, id }) => !holdsBlob(path, id));
+      if (onlyThere.length === 0 || (await disk.surroundings.scene.ownBlobs?.(onlyThere))) continue;
+    }
+    return {
+      text: say.stashed(
+        `stash@{${index}}`,
+        files.map(({ path }) => path),
+      ),
+    };
   }
   return undefined;
 }
@@ -135,8 +154,7 @@ async function commitsLoss(ref: string, repository: Repository, losses: Losses):
   const commits = lines(
     await repository.run('rev-list', '--timestamp', '--ignore-missing', ref, '--not', ...others),
   );
-  const began = (losses.disk.surroundings.scene.beganAt?.() ?? Number.POSITIVE_INFINITY) / 1000;
-  const isOlder = commits.some((commit) => Number.parseInt(commit, 10) < Math.floor(began));
+  const isOlder = !commits.every((commit) => isRecent(commit, losses));
   return isOlder ? { text: say.unmerged(ref.replace(/^refs\/\w+\//, ''), commits.length) } : undefined;
 }
 
@@ -165,6 +183,12 @@ async function pushLoss(
   if (!refs.includes(`${tracking} `))
     return manner === 'force' && refs.includes(`refs/heads/${branch} `) ? undefined : shared;
   return manner === 'force' ? shared : commitsLoss(tracking, repository, losses);
+}
+
+/** Whether a commit, listed with its time first, was made since the session began. */
+function isRecent(commit: string, { disk }: Losses): boolean {
+  const began = disk.surroundings.scene.beganAt?.() ?? Number.POSITIVE_INFINITY;
+  return Number.parseInt(commit, 10) >= Math.floor(began / 1000);
 }
 
 function lines(output: Buffer): string[] {
