@@ -4,7 +4,9 @@ import { printable } from '../terminal.ts';
 import { analyzeCommand } from './commands/analyze.ts';
 import { checkpointsCommand } from './commands/checkpoints.ts';
 import { decisionCommands } from './commands/decisions.ts';
+import { exportCommand } from './commands/export.ts';
 import { guardCommand } from './commands/guard.ts';
+import { inspectCommand } from './commands/inspect.ts';
 import { logCommand } from './commands/log.ts';
 import { replayCommand } from './commands/replay.ts';
 import { rollbackCommand } from './commands/rollback.ts';
@@ -21,6 +23,8 @@ const commands: ((program: Command) => void)[] = [
   verifyCommand,
   replayCommand,
   decisionCommands,
+  inspectCommand,
+  exportCommand,
   analyzeCommand,
   guardCommand,
   checkpointsCommand,
