@@ -73,8 +73,11 @@ export function nextStep(awaited: Awaited, context: LoopContext): string {
   }
 }
 
-export const armed = (context: LoopContext, by: string) =>
-  `The falsification loop is armed (${by}). Reads and gates run freely. Before changing anything, call ${claimCall(context)}.`;
+export function armed(context: LoopContext, by: string): string {
+  const made =
+    by === 'stall' ? context.gates.map(({ id, command }) => ` Gate "${id}" is \`${command}\`.`) : [];
+  return `The falsification loop is armed (${by}).${made.join('')} Reads and gates run freely. Before changing anything, call ${claimCall(context)}.`;
+}
 
 export const disarmed = (reason: string) => `The falsification loop is disarmed: ${reason}`;
 
