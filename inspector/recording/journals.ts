@@ -77,7 +77,8 @@ export class Journals implements Recordings {
     const snapshot = await store.snapshot(record.id, charts.version, seq);
     const needsPass = !isLong(record) || seq - (snapshot?.seq ?? 0) > SHORT_SESSION;
     const known = this.#histories.get(record.id)?.bookmarkAt(seq);
-    const bookmark = known ?? (needsPass ? (await this.history(record, Infinity)).bookmarkAt(seq) : undefined);
+    const bookmark =
+      known ?? (needsPass ? (await this.history(record, Infinity)).bookmarkAt(seq) : undefined);
 
     const player = new Player(this.#parts);
     await (bookmark ? player.resume(record, bookmark) : player.jump(record, seq));

@@ -19,7 +19,9 @@ const TASK_RUNNERS =
 const INTERPRETERS = /^(python[\d.]*|node|tsx|ts-node|bun|deno|ruby|perl|php|(ba|z)?sh)$/;
 const LAUNCHERS = /^(npx|bunx|uvx|(uv|poetry|pdm|pipenv|coverage) run|(bundle|npm|pnpm|yarn) exec)$/;
 
-const TEST_NAME = /(^|[^a-z])(run|next)?(tests?|specs?|e2e|checks?|verify)([^a-z]|$)/i;
+const MAX_WRAPPERS = 8;
+
+const TEST_NAME = /(^|[^a-z])(run|nex|unit)?(tests?|specs?|e2e|checks?|verify)([^a-z]|$)/i;
 const STATIC_NAME = /^(build|compile|lint|clippy|vet|type-?check|types|analy[sz]e)([^a-z]|$)/;
 const SCRIPT_FILE = /\.([cm]?[jt]s|py|rb|pl|php|sh)$/;
 /** With these a program rewrites files, never ends or checks nothing. */
@@ -28,10 +30,11 @@ const NOT_A_CHECK =
 const PACKAGE_COMMANDS = names('i ci remove rm uninstall update view info why get new create');
 
 /** What kind of check a program with its arguments is, if it is one. */
-export function checkKind([word = '', ...args]: string[]): CheckKind | undefined {
+export function checkKind([word = '', ...args]: string[], depth = 0): CheckKind | undefined {
   const program = programName(word);
   const launched = unwrap(program, args)?.argv ?? launchedBy(program, args);
-  if (launched) return program === 'xargs' ? undefined : checkKind(launched);
+  if (launched)
+    return program === 'xargs' || depth > MAX_WRAPPERS ? undefined : checkKind(launched, depth + 1);
   if (args.some((arg) => NOT_A_CHECK.test(arg))) return undefined;
   if (TEST_RUNNERS.has(program)) return 'test';
   if (ANALYSERS.has(program)) return 'static';
@@ -48,7 +51,8 @@ export function checkKind([word = '', ...args]: string[]): CheckKind | undefined
 
 /** What `npx`, `uv run`, `python -m` and their like start. */
 function launchedBy(program: string, args: string[]): string[] | undefined {
-  if (program.startsWith('python') && args.includes('-m')) return args.slice(args.indexOf('-m') + 1);
+  const start = args.findIndex((arg) => arg === '-m' || SCRIPT_FILE.test(arg));
+  if (program.startsWith('python') && args[start] === '-m') return args.slice(start + 1);
   const rest = LAUNCHERS.test(program) ? args : LAUNCHERS.test(`${program} ${args[0]}`) && args.slice(1);
   return rest ? rest.slice(rest.findIndex((arg) => !arg.startsWith('-'))) : undefined;
 }

@@ -1,3 +1,4 @@
+import { maskSecrets } from '../../machines/text/secrets.ts';
 import type { Verdict } from '../../machines/verdict.ts';
 
 /** Something that Steersman would have told the model, at or just after a step. */
@@ -27,7 +28,7 @@ export class Findings {
     const episode = opener ?? `${machine} ${subject}`;
     if (this.#episodes.has(episode)) return;
     this.#episodes.add(episode);
-    this.all.push({ step, kind: opener ? 'refusal' : machine, message: reason });
+    this.all.push({ step, kind: opener ? 'refusal' : machine, message: maskSecrets(reason) });
   }
 
   /** A message from the user ends every episode. */

@@ -50,13 +50,11 @@ export class Playback {
   }
 
   #playCall(request: CallRequest, result: CallResult, record: RecordEvent): void {
-    const { supervisor, masker } = this.recorder;
+    const { supervisor } = this.recorder;
     const { workspace, settings } = this.#info;
     const isOwn = tools.some((tool) => toolName(tool, settings) === request.tool);
-    const call = masker.mask({
-      ...describeCall(isOwn ? { ...request, kind: 'own' } : request, workspace),
-      ...factsWithoutDisk(request, settings.feedforward),
-    });
+    const bare = describeCall(isOwn ? { ...request, kind: 'own' } : request, workspace);
+    const call = bare.changes ? { ...bare, ...factsWithoutDisk(request, []) } : bare;
     const verdict = judgeCall(supervisor, call);
     this.steps++;
     record({ type: 'call.judged', call, verdict });

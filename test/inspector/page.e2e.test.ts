@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { adding, openAgent } from '../actors/fixture.ts';
 import { steersman } from '../harness/harness.ts';
 import { journalOf, makePlace } from '../harness/place.ts';
-import { isIn, recordRepair, shows, startInspector, tamper, pageOpener } from './fixture.ts';
+import { isIn, pageOpener, recordRepair, shows, startInspector, tamper } from './fixture.ts';
 
 const open = pageOpener();
 const MARKUP = '</script><img src="/planted" onerror="globalThis.planted = 1"><!--<script>';

@@ -17,7 +17,10 @@ export function useSoundMoment(session: SessionRecord, at: number, isJournal: bo
   // Until the server has read the whole journal, its frames may lack an actor's last transition.
   const client = useQueryClient();
   const reading = signal.data?.reading;
-  useEffect(() => (reading ? () => void client.invalidateQueries({ queryKey: ['fixed', 'reel'] }) : undefined), [client, reading]);
+  useEffect(
+    () => (reading ? () => void client.invalidateQueries({ queryKey: ['fixed', 'reel'] }) : undefined),
+    [client, reading],
+  );
 
   return { moment, damage, marks: signal.data?.marks ?? [], error };
 }

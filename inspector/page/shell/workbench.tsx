@@ -79,4 +79,3 @@ export function Workbench({ session }: { session: SessionRecord }) {
     </div>
   );
 }
-
