@@ -66,7 +66,7 @@ export function nextStep(awaited: Awaited, context: LoopContext): string {
     case 'awaitingRepair':
       return `${rivals(context, 'survived').map(named).join(' and ')} survived. Claim its repair with ${claimCall(context)}.`;
     case 'awaitingChallenger':
-      return 'The frontier is exhausted, and a challenger is reading the ledger. You can still read.';
+      return 'The frontier is exhausted, and a challenger is reading the ledger. Read on until its hypotheses come, or report what you have ruled out, and stop.';
     case 'awaitingHuman':
     case 'latched':
       return `The frontier is exhausted (${context.cause}), and changes wait until the user resumes or disarms the loop. You can still read. Report what you have ruled out, and stop.`;

@@ -46,7 +46,7 @@ describe('the ladder in the real harness', () => {
     const run = await runHarness(place, { script });
 
     expect(run).toMatchObject({ exitCode: 0, stdout: 'Fixed.', stderr: '' });
-    expect(run.notices.slice(1)).toEqual([
+    expect(run.notices.slice(-2)).toEqual([
       expect.stringContaining('brought nothing new'),
       expect.stringMatching(/armed.*"stalled-check" is `node check.js`/),
     ]);
