@@ -5,7 +5,7 @@ import type { CheckKind } from '../checks/programs.ts';
 import { callStatus, checkStatus, neverRan, type RunStatus } from '../checks/result.ts';
 import type { SessionEvent, SessionInfo } from '../events.ts';
 import type { Gate } from '../gates/gate.ts';
-import { aged, type GateRuns, withRun } from '../gates/runs.ts';
+import { aged, editedPaths, type GateRuns, withRun } from '../gates/runs.ts';
 import { describeGateRun } from '../gates/wording.ts';
 import { clip, excerpt } from '../text/clip.ts';
 
@@ -68,17 +68,19 @@ export function initialContext({
   };
 }
 
-/** Marks every result so far as older than an edit of these paths. */
-export function afterEdit(
-  { runs, checks, justChecked, workspace }: StopContext,
-  paths: string[],
-): Partial<StopContext> {
-  const relative = paths.slice(0, NAMED_PATHS).map((path) => path.replace(`${workspace}/`, ''));
+/** Marks every result so far as older than an edit. */
+export function afterEdit({ context, event }: Input): Partial<StopContext> {
+  const { runs, checks, workspace } = context;
+  const justChecked = context.justChecked && event.type === 'files.changed' && event.by === 'agent';
+  const relative = (editedPaths(event) ?? [])
+    .slice(0, NAMED_PATHS)
+    .map((path) => path.replace(`${workspace}/`, ''));
   const age = (check: SeenCheck): SeenCheck => ({
     ...check,
     editedSince: [...new Set([...(check.editedSince ?? []), ...relative])].slice(0, NAMED_PATHS),
   });
   return {
+    justChecked: false,
     runs: aged(runs),
     checks: checks.map((check, index) => (justChecked && index === checks.length - 1 ? check : age(check))),
   };

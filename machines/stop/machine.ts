@@ -1,4 +1,4 @@
-import { assign, type SnapshotFrom, setup } from 'xstate';
+import { and, assign, type SnapshotFrom, setup } from 'xstate';
 import { editsAfterCheck, touchesCode } from '../checks/edits.ts';
 import type { Concern } from '../concern.ts';
 import type { SessionEvent, SessionInfo } from '../events.ts';
@@ -48,10 +48,10 @@ export const stopMachine = setup({
     ranCheck: ({ event }) => event.type === 'call.finished' && !!checkIn(event.call, event.outcome),
     wasRefused: ({ event }) => event.type === 'stop.judged' && event.verdict.decision === 'deny',
     endsUnverified: ({ event }) => event.type === 'stop.judged' && event.unverified !== undefined,
-    hasChecks: ({ context }) => context.checks.length > 0,
+    hasResults: ({ context }) => context.checks.length > 0 || Object.keys(context.runs).length > 0,
   },
   actions: {
-    ageResults: assign(({ context, event }) => afterEdit(context, editedPaths(event) ?? [])),
+    ageResults: assign(afterEdit),
     recordGate: assign(afterGate),
     recordCheck: assign(({ context, event }) => {
       if (event.type !== 'call.finished') return {};
@@ -83,7 +83,13 @@ export const stopMachine = setup({
     work: {
       initial: 'unchanged',
       states: {
-        unchanged: { on: { 'stop.judged': { guard: 'endsUnverified', actions: 'recordEnding' } } },
+        unchanged: {
+          on: {
+            'call.finished': { guard: 'isAgentsCodeEdit', target: 'changed', actions: 'ageResults' },
+            'files.changed': { guard: 'isAgentsCodeEdit', target: 'changed', actions: 'ageResults' },
+            'stop.judged': { guard: 'endsUnverified', actions: 'recordEnding' },
+          },
+        },
         changed: {
           initial: 'working',
           states: {
@@ -101,14 +107,11 @@ export const stopMachine = setup({
       },
       on: {
         'call.finished': [
-          { guard: 'isAgentsCodeEdit', target: '.changed', actions: ['moveOn', 'ageResults'] },
           { guard: 'ranCheck', actions: 'recordCheck' },
-          { guard: 'hasChecks', actions: 'moveOn' },
+          { guard: and(['hasResults', 'isCodeEdit']), actions: 'ageResults' },
+          { guard: 'hasResults', actions: 'moveOn' },
         ],
-        'files.changed': [
-          { guard: 'isAgentsCodeEdit', target: '.changed', actions: 'ageResults' },
-          { guard: 'isCodeEdit', actions: ['moveOn', 'ageResults'] },
-        ],
+        'files.changed': { guard: 'isCodeEdit', actions: 'ageResults' },
         'gate.finished': { actions: 'recordGate' },
         'loop.armed': { actions: 'noteStallGate' },
       },

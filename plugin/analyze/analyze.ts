@@ -1,6 +1,7 @@
-import { Recorder } from '../../actors/journal/recorder.ts';
+import { type RecordEvent, Recorder } from '../../actors/journal/recorder.ts';
 import type { Store } from '../../actors/journal/store.ts';
-import { defineCharts } from '../../actors/supervisor/supervisor.ts';
+import { defineCharts, type Supervisor } from '../../actors/supervisor/supervisor.ts';
+import type { EventBody } from '../../machines/events.ts';
 import { parseSettings } from '../../machines/settings/settings.ts';
 import type { Finding } from './findings.ts';
 import { Playback } from './playback.ts';
@@ -48,12 +49,22 @@ export async function* analyze(
       current = only === undefined || only === first.id ? await begin(first) : undefined;
     }
     const playback = current?.playback;
-    await playback?.recorder.transact((record) => {
-      for (const happening of batch) playback.play(happening, record);
-    });
+    const playAll = (record: RecordEvent) => {
+      for (const happening of batch) playback?.play(happening, record);
+    };
+    if (store) await playback?.recorder.transact(playAll);
+    else if (playback) playAll(unjournalled(playback.recorder.supervisor));
   }
   if (current) yield await conclude(current.id, current.playback, store);
 }
+
+/** Sends events straight to the machines. What is not stored needs no masking, which is a tenth of the work. */
+const unjournalled =
+  (supervisor: Supervisor): RecordEvent =>
+  (event) => {
+    for (let next: EventBody | undefined = event; next; next = supervisor.followUp())
+      supervisor.send({ ...next, at: 0 });
+  };
 
 async function conclude(
   id: string,

@@ -19,7 +19,7 @@ export class Findings {
 
   addNotice(step: number, kind: string, message: string): void {
     this.#episodes.delete(kind);
-    this.all.push({ step, kind, message });
+    this.all.push({ step, kind, message: maskSecrets(message) });
   }
 
   /** `subject` tells the refused thing from others, where each has an episode of its own. */

@@ -32,7 +32,7 @@ export class Playback {
         break;
       case 'request':
         record({ type: 'step.started' });
-        break;
+        return;
       case 'call':
         this.#playCall(happening.request, happening.result, record);
         break;
