@@ -1,88 +1,56 @@
-import { type RecordEvent, Recorder } from '../../actors/journal/recorder.ts';
 import type { Store } from '../../actors/journal/store.ts';
-import { defineCharts, type Supervisor } from '../../actors/supervisor/supervisor.ts';
-import type { EventBody } from '../../machines/events.ts';
-import { parseSettings } from '../../machines/settings/settings.ts';
-import type { Finding } from './findings.ts';
-import { Playback } from './playback.ts';
 import type { Happening } from './run.ts';
-
-/** What the machines made of one run. */
-export interface Analysis {
-  id: string;
-  steps: number;
-  findings: Finding[];
-  /** The session as which it was saved. */
-  session?: string;
-}
+import { type Analysis, beginRun, type RunAnalysis } from './run-analysis.ts';
+import type { ThreadPool } from './threads.ts';
 
 export interface AnalyzeOptions {
   /** Where to save each run as a session. */
   store?: Store;
   /** The id of the only run to look at. */
   only?: string;
+  /** How many threads may share the runs of a long file, this one included. */
+  threads?: number;
 }
 
-type RunStart = Extract<Happening, { type: 'run' }>;
+/** Other threads are worth starting once there have been this many runs. */
+const RUNS_ALONE = 50;
+/** How many runs may wait for an earlier one, to be given in order. */
+const MAX_WAITING = 256;
 
-/** Runs recorded happenings through the machines of a live session, and gives each run's findings as it ends. */
+/** Runs recorded happenings through the machines, and gives each run's findings in the order of the runs. */
 export async function* analyze(
-  batches: AsyncIterable<Happening[]> | Iterable<Happening[]>,
-  { store, only }: AnalyzeOptions = {},
+  batches: AsyncIterable<Happening[]>,
+  { store, only, threads = 1 }: AnalyzeOptions = {},
 ): AsyncGenerator<Analysis> {
-  const charts = defineCharts();
-  const settings = parseSettings({ mode: 'observe' });
-  let current: { id: string; playback: Playback } | undefined;
-
-  async function begin(run: RunStart) {
-    const { host, workspace = '' } = run;
-    const session = { id: await freeSessionId(run, store), host, workspace, settings };
-    const recorder = new Recorder(session, { store, charts, now: Date.now });
-    await recorder.transact((record) => record({ type: 'session.started', session }));
-    return { id: run.id, playback: new Playback(recorder) };
-  }
-
-  for await (const batch of batches) {
-    const [first] = batch;
-    if (first?.type === 'run') {
-      if (current) yield await conclude(current.id, current.playback, store);
-      current = only === undefined || only === first.id ? await begin(first) : undefined;
-    }
-    const playback = current?.playback;
-    const playAll = (record: RecordEvent) => {
-      for (const happening of batch) playback?.play(happening, record);
-    };
-    if (store) await playback?.recorder.transact(playAll);
-    else if (playback) playAll(unjournalled(playback.recorder.supervisor));
-  }
-  if (current) yield await conclude(current.id, current.playback, store);
-}
-
-/** Sends events straight to the machines. What is not stored needs no masking, which is a tenth of the work. */
-const unjournalled =
-  (supervisor: Supervisor): RecordEvent =>
-  (event) => {
-    for (let next: EventBody | undefined = event; next; next = supervisor.followUp())
-      supervisor.send({ ...next, at: 0 });
+  const waiting: Promise<Analysis>[] = [];
+  let current: RunAnalysis | undefined;
+  let pool: ThreadPool | undefined;
+  let runs = 0;
+  const enqueue = (analysis: Promise<Analysis>) => {
+    // A failure is thrown when its turn comes, and must not count as unhandled before.
+    analysis.catch(() => {});
+    waiting.push(analysis);
   };
 
-async function conclude(
-  id: string,
-  { recorder, steps, findings }: Playback,
-  store?: Store,
-): Promise<Analysis> {
-  await recorder.flush();
-  const { broken, session } = recorder.supervisor.context;
-  const [fault = recorder.trouble] = Object.values(broken);
-  if (fault) throw new Error(`Run ${id} could not be analyzed. ${fault}`);
-  return { id, steps, findings: findings.all, ...(store && { session: session.id }) };
-}
+  try {
+    for await (const batch of batches) {
+      const [first] = batch;
+      if (first?.type === 'run') {
+        if (current) enqueue(current.conclude());
+        current = undefined;
+        while (waiting.length > (pool ? MAX_WAITING : 0)) yield* waiting.splice(0, 1);
+        if (only !== undefined && only !== first.id) continue;
 
-/** A host may resume a session under its own id, and must not then find this journal. */
-async function freeSessionId({ id, host }: RunStart, store?: Store): Promise<string> {
-  const base = host === 'recording' ? id : `analyzed-${id}`;
-  for (let copy = 1; ; copy++) {
-    const candidate = copy === 1 ? base : `${base}-${copy}`;
-    if (!(await store?.session(candidate))) return candidate;
+        const mayShare = first.whole && !store && threads > 1 && ++runs > RUNS_ALONE;
+        if (mayShare) pool ??= new (await import('./threads.ts')).ThreadPool(threads - 1);
+        if (mayShare && pool?.hasRoom) enqueue(pool.analyze(first, batch));
+        else current = await beginRun(first, store);
+      }
+      await current?.play(batch);
+    }
+    if (current) enqueue(current.conclude());
+    yield* waiting;
+  } finally {
+    await pool?.close();
   }
 }

@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { availableParallelism } from 'node:os';
 import type { Store } from '../../actors/journal/store.ts';
 import { EXIT_BAD_INPUT } from '../cli/output.ts';
 import { printable } from '../terminal.ts';
@@ -12,8 +13,11 @@ export interface Options {
   store?: Store;
 }
 
+const MAX_THREADS = 4;
+
 /** Prints each run's findings as it ends. Input that cannot be read is reported, and sets the exit code. */
 export async function analyzeFiles(files: string[], { json, run, store }: Options): Promise<void> {
+  const threads = Math.min(availableParallelism(), MAX_THREADS);
   const totals = new Totals();
   const status = new StatusLine();
   const onProblem = (message: string) => {
@@ -29,6 +33,7 @@ export async function analyzeFiles(files: string[], { json, run, store }: Option
     for await (const analysis of analyze(readTranscript(file, { onProblem, onProgress }), {
       store,
       only: run,
+      threads,
     })) {
       totals.add(analysis);
       if (!json && !store && analysis.findings.length === 0) continue;

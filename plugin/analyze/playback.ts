@@ -1,4 +1,5 @@
-import type { RecordEvent, Recorder } from '../../actors/journal/recorder.ts';
+import type { RecordEvent } from '../../actors/journal/recorder.ts';
+import type { Supervisor } from '../../actors/supervisor/supervisor.ts';
 import { judgeCall, judgeStop } from '../../actors/supervisor/verdicts.ts';
 import { toolName, tools } from '../../actors/tools/tools.ts';
 import { type CallRequest, describeCall } from '../../machines/calls/call.ts';
@@ -17,11 +18,11 @@ import type { Happening } from './run.ts';
  */
 export class Playback {
   readonly findings = new Findings();
-  readonly recorder: Recorder;
+  readonly #supervisor: Supervisor;
   steps = 0;
 
-  constructor(recorder: Recorder) {
-    this.recorder = recorder;
+  constructor(supervisor: Supervisor) {
+    this.#supervisor = supervisor;
   }
 
   play(happening: Happening, record: RecordEvent): void {
@@ -38,7 +39,7 @@ export class Playback {
         break;
       case 'stop': {
         record({ type: 'stop.requested' });
-        const judged = judgeStop(this.recorder.supervisor);
+        const judged = judgeStop(this.#supervisor);
         record(judged);
         if (judged.verdict.withheld) this.findings.addRefusal(this.#step, judged.verdict, 'stop');
         break;
@@ -50,7 +51,7 @@ export class Playback {
   }
 
   #playCall(request: CallRequest, result: CallResult, record: RecordEvent): void {
-    const { supervisor } = this.recorder;
+    const supervisor = this.#supervisor;
     const { workspace, settings } = this.#info;
     const isOwn = tools.some((tool) => toolName(tool, settings) === request.tool);
     const bare = describeCall(isOwn ? { ...request, kind: 'own' } : request, workspace);
@@ -69,7 +70,7 @@ export class Playback {
   }
 
   #collectNotices(record: RecordEvent): void {
-    const withheld = this.recorder.supervisor.notices();
+    const withheld = this.#supervisor.notices();
     if (withheld.length === 0) return;
     record({ type: 'notices.delivered', notices: [], withheld });
     for (const { kind, text } of withheld)
@@ -77,7 +78,7 @@ export class Playback {
   }
 
   get #info() {
-    return this.recorder.supervisor.context.session;
+    return this.#supervisor.context.session;
   }
 
   get #step(): number {

@@ -1,5 +1,5 @@
 import { excerpt } from '../../machines/text/clip.ts';
-import type { Analysis } from './analyze.ts';
+import type { Analysis } from './run-analysis.ts';
 
 const counted = (count: number, noun: string) =>
   `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;

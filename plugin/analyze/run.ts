@@ -3,7 +3,7 @@ import type { CallResult } from '../../machines/calls/outcome.ts';
 
 /** One thing that happened in a recorded run. */
 export type Happening =
-  | { type: 'run'; id: string; host: string; workspace?: string } // first of its line: a run begins
+  | { type: 'run'; id: string; host: string; workspace?: string; whole?: boolean } // first of its line, which may hold the whole run
   | { type: 'prompt'; text: string } // the user said something
   | { type: 'request' } // the model was asked for its next calls
   | { type: 'call'; request: CallRequest; result: CallResult } // a step, as findings count them

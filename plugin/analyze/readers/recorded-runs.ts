@@ -21,7 +21,7 @@ export const recordedRunsReader: Reader = {
 
 function* readRun(line: unknown): Iterable<Happening> {
   const { id, steps } = parseInput(runSchema, line, 'run');
-  yield { type: 'run', id: String(id), host: 'recording' };
+  yield { type: 'run', id: String(id), host: 'recording', whole: true };
   for (const [index, { tool, args, output, exitCode, isError }] of steps.entries()) {
     yield { type: 'request' };
     yield {

@@ -29,6 +29,15 @@ describe('steersman analyze', () => {
     expect([exitCode, stderr]).toEqual([2, expect.stringMatching(/gone cannot be read.*\n.*line 1:/)]);
   });
 
+  it('gives the runs of a long file in order, whichever thread takes them', async () => {
+    const runs = Array.from({ length: 400 }, (_, id) => ({ id: `${id}`, steps: Array(id % 8).fill(step) }));
+    const input = runs.map((run) => JSON.stringify(run)).join('\n');
+    const { stdout } = await steersman(makePlace(), ['analyze', '--json', '-'], { input, lines: true });
+    expect(stdout.map((line) => JSON.parse(line))).toMatchObject(
+      runs.map(({ id, steps }) => ({ id, findings: steps.length > 5 ? [{ step: 5, kind: 'stall' }] : [] })),
+    );
+  });
+
   it('saves a run as a session that verifies and exports, and never over another', async () => {
     const place = makePlace({ 'runs.jsonl': RUNS });
     const save = () => steersman(place, ['analyze', '--save', '--run', 'fine', 'runs.jsonl']);
