@@ -10,6 +10,7 @@ export default defineConfig({
     actors: 'actors/index.ts',
     inspector: 'inspector/index.ts',
     cli: 'plugin/cli/main.ts',
+    'analyze-threads': 'plugin/analyze/threads.ts',
   },
   platform: 'node',
   external: (id) => dependencies.some((name) => id === name || id.startsWith(`${name}/`)),
