@@ -15,7 +15,7 @@ const amount = z.int().check(z.gte(0));
 const roleSchema = z.enum(['goal-spec', 'measurement', 'integration-regression', 'environment']);
 const modeSchema = z.enum(['harness-workflow', 'harness-subagent', 'host-serial-fallback']);
 
-const thresholdsSchema = z.object({
+const thresholdsSchema = z.strictObject({
   minimumCompletionRatio: z._default(ratio, 1),
   maximumFailureRatio: z._default(ratio, 0.5),
   maximumQualityDrop: z._default(ratio, 0.05),

@@ -5,7 +5,7 @@ export const MAX_TASKS = 5000;
 
 export const levelSchema = z.enum(['L1', 'L2', 'L3', 'L4']);
 
-const taskSchema = z.object({
+const taskSchema = z.strictObject({
   id: idSchema,
   title: textSchema,
   depth: z.optional(z.int().check(z.gte(1), z.lte(4))),
@@ -14,7 +14,7 @@ const taskSchema = z.object({
   claims: z.array(textSchema).check(z.minLength(1), z.maxLength(200)),
 });
 
-export const planSchema = z.object({
+export const planSchema = z.strictObject({
   workflowId: idSchema,
   title: textSchema,
   domain: z.optional(remarkSchema),
@@ -25,17 +25,17 @@ export const planSchema = z.object({
   requireObserved: z.optional(z.boolean()),
 });
 
-export const evidenceSchema = z.object({
+export const evidenceSchema = z.strictObject({
   id: z.optional(idSchema),
   claim: z.optional(textSchema),
   gateId: z.optional(remarkSchema),
   command: z.optional(remarkSchema),
-  artifact: z.optional(textSchema),
-  method: z.optional(textSchema),
+  artifact: z.optional(remarkSchema),
+  method: z.optional(remarkSchema),
   status: z.optional(z.enum(['passed', 'failed', 'unverified', 'blocked'])),
 });
 
-const deviationSchema = z.object({
+const deviationSchema = z.strictObject({
   // One that came from a finding has the ids of its packet and of the finding in its own.
   id: z.string().check(z.trim(), z.regex(/^[A-Za-z0-9][\w.-]{0,199}$/)),
   labels: z.optional(z.array(labelSchema).check(z.minLength(1), z.maxLength(8))),

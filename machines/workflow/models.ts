@@ -1,4 +1,4 @@
-import { restates } from '../falsification/similarity.ts';
+import { restates, similarity } from '../falsification/similarity.ts';
 import type { Model, WorkflowContext } from './context.ts';
 import type { ModelReport } from './inputs.ts';
 import { byId } from './lists.ts';
@@ -6,6 +6,7 @@ import { byId } from './lists.ts';
 const SPARE_MODELS = 20;
 /** Comparing words is slow, and a rewording shows in the first of them. */
 const COMPARED_CHARS = 500;
+const ALIKE = 0.5;
 
 export function refuseModel(
   { level, models, limits }: WorkflowContext,
@@ -19,13 +20,20 @@ export function refuseModel(
     : `A workflow holds at most ${most} models. Remove one.`;
 }
 
-/** Marks each model that no observation could tell from an earlier one, since it predicts the same. */
-export function compared(models: Model[]): Model[] {
-  const prediction = (model: Model) => model.prediction.slice(0, COMPARED_CHARS);
-  return models.map((model, index) => ({
+/** Marks each model that says what an earlier one does. */
+export const compared = (models: Model[]): Model[] =>
+  models.map((model, index) => ({
     ...model,
-    restates: models.slice(0, index).find((earlier) => restates(prediction(model), prediction(earlier)))?.id,
+    restates: models.slice(0, index).find((earlier) => isRewording(model, earlier))?.id,
   }));
+
+/** Rivals often predict in one sentence with one word changed, so like predictions count only with like names. */
+function isRewording(first: Model, second: Model): boolean {
+  const texts = (key: 'name' | 'prediction') =>
+    [first[key].slice(0, COMPARED_CHARS), second[key].slice(0, COMPARED_CHARS)] as const;
+  const [names, predictions] = [texts('name'), texts('prediction')];
+  if (restates(...predictions)) return similarity(...predictions) === 1 || similarity(...names) >= ALIKE;
+  return restates(...names) && similarity(...predictions) >= ALIKE;
 }
 
 /** A rejected model has competed, so it counts. A reworded one has not. */

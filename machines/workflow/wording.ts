@@ -73,10 +73,14 @@ export function describeEdit({ context }: Workflow): string {
 
 export const quoted = (text: string) => text.replace(/^/gm, '| ');
 
-function delivery(workflow: WorkflowContext): string {
+export function describeSupport(workflow: WorkflowContext): string {
   const { observed, attested } = countSupport(workflow);
-  const caveat = attested > 0 ? ' Tell the user which claims are only attested.' : '';
-  return `deliver. Claims: ${observed} observed, ${attested} attested.${caveat}`;
+  return `Claims: ${observed} observed, ${attested} attested.`;
+}
+
+function delivery(workflow: WorkflowContext): string {
+  const caveat = countSupport(workflow).attested > 0 ? ' Tell the user which claims are only attested.' : '';
+  return `deliver. ${describeSupport(workflow)}${caveat}`;
 }
 
 function firstOf([task, ...others]: Task[], workflow: WorkflowContext): string {

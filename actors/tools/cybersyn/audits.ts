@@ -27,7 +27,7 @@ export const auditPlanTool = defineTool({
     'Plan an audit of one task: a read-only packet for each role (at most 1 at L2, 2 at L3, 3 at L4). It starts ' +
     'nobody, unless dispatch has them run as fresh subagents. A finding of medium or above becomes a deviation. ' +
     'Only taskId is needed. supersedes names a pipeline to replace.',
-  parameters: z.object({ ...target, ...auditPlanSchema.shape, dispatch }),
+  parameters: z.strictObject({ ...target, ...auditPlanSchema.shape, dispatch }),
   isUsable: whenAWorkflow(({ level }) => level !== 'L1'),
   async run({ workflowId, expectedRevision, dispatch, ...plan }, session, signal) {
     const { context } = await proposeChange(session, workflowId, () => ({
@@ -66,7 +66,7 @@ export const auditUpdateTool = defineTool({
   description:
     "Report a packet's run by another executor, with its real harnessRunId. Or, with dispatch and no report, have " +
     'planned packets run, or a failed one retried once. qualityScore alone scores a completed packet.',
-  parameters: z.object({
+  parameters: z.strictObject({
     ...target,
     pipelineId: z.optional(z.string()),
     packetId: z.optional(z.string()),

@@ -17,7 +17,7 @@ export const taskUpdateTool = defineTool({
     'exact command of a check that you ran takes the observed status, and goes stale when files change. Other ' +
     'evidence needs artifact, method and status, and is shown as attested. Labels: A execution, B measurement, ' +
     'C environment, D interaction. addTasks, addClaims and a higher level grow the plan.',
-  parameters: z.object({ ...target, ...taskUpdateSchema.shape }),
+  parameters: z.strictObject({ ...target, ...taskUpdateSchema.shape }),
   isUsable: whenAWorkflow(),
   async run({ workflowId, ...update }, session, signal) {
     const before = workflowOf(session, workflowId).context;

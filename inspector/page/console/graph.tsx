@@ -49,6 +49,7 @@ export function TaskGraph({ workflow, selected, onSelect }: Props) {
               type="button"
               title={`${id}: ${title}`}
               aria-current={id === selected}
+              data-task={state}
               data-tone={toneOf(isDue ? 'stale' : state)}
               style={{ ...NODE, left: places.get(id)?.x, top: places.get(id)?.y }}
               onClick={() => onSelect(id)}

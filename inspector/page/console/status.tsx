@@ -14,8 +14,7 @@ const WORDS: Partial<Record<Tone, string[]>> = {
     'medium',
     'cancelled',
   ],
-  info: ['running', 'dispatched', 'observed', 'active'],
-  accent: ['ready'],
+  info: ['ready', 'running', 'dispatched', 'observed', 'active'],
 };
 
 /** One colour for one word, wherever it stands in the console. */

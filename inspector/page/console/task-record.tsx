@@ -52,7 +52,7 @@ function EvidenceLine({ workflow, task, item }: Props & { item: Evidence }) {
     item.reported && `reported as ${item.reported}`,
     status !== item.status && `at first ${item.status}`,
     `prompt ${item.promptRevision}`,
-    !decides && 'no longer decides',
+    !decides && !stale && 'no longer decides',
   ];
   return (
     <div className="item" data-decides={decides}>

@@ -4,7 +4,7 @@ import type { Concern, Part } from '../../concern.ts';
 import type { GateRequest } from '../../gates/gate.ts';
 import { type Workflow, workflowMachine } from '../machine.ts';
 import { taskMachine } from '../task/machine.ts';
-import { headline, standing } from '../wording.ts';
+import { describeSupport, headline, standing } from '../wording.ts';
 import { findWorkflow, gateRequestId, heldInPlay } from './context.ts';
 import { workflowsMachine } from './machine.ts';
 
@@ -29,7 +29,9 @@ export const workflows: Concern<typeof workflowsMachine> = {
   parts: ({ context }) => context.workflows.map(toPart),
   report({ context }) {
     const active = findWorkflow(context);
-    return active ? headline(active) : 'No workflow has been started.';
+    return active
+      ? `${headline(active)} ${describeSupport(active.context)}`
+      : 'No workflow has been started.';
   },
 };
 

@@ -123,8 +123,8 @@ function stamp(task: Task, reports: CitedEvidence[], at: number): Evidence[] {
   return reports.map(({ id, claim, artifact, method, status, check }) => ({
     id: id ?? freshId(),
     claim: claim ?? task.claims[0] ?? '',
-    artifact: artifact ?? check?.command ?? '',
-    method: method ?? 'exit code',
+    artifact: artifact || (check?.command ?? ''),
+    method: method || 'exit code',
     status: check?.status ?? status ?? 'unverified',
     check: check?.key,
     reported: check && check.status !== status ? status : undefined,

@@ -101,9 +101,9 @@ describe('a dispatched run', () => {
     await session.beforeStep();
     expect(requests).toHaveLength(1);
     for (const status of ['running', 'completed'])
-      expect(
-        await refusal('audit_update', { packetId: PACKET, status, harnessRunId: 'run-1', observed: true }),
-      ).toMatch(/cannot overwrite/);
+      expect(await refusal('audit_update', { packetId: PACKET, status, harnessRunId: 'run-1' })).toMatch(
+        /cannot overwrite/,
+      );
     expect(await tool('audit_update', { packetId: PACKET, dispatch: true })).toMatch(/attempt 2.*No quota/);
     expect(await refusal('audit_update', { packetId: PACKET, dispatch: true })).toMatch(/nothing to run/);
   });

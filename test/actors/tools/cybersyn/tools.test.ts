@@ -145,6 +145,7 @@ it('refuses with the cause, and journals nothing', async () => {
     [...update({ addTasks: [{ ...task('x'), generatedPrompt: 'x'.repeat(21) }] }), /too long/],
     [...update({ level: 'L1' }), /can only be raised/],
     [...update({ level: 'L4' }), /needs a task of depth 4/],
+    [...update({ deviation: [deviation()] }), /deviation: unknown key/],
     ['task_update', { status: 'running' }, /Give the taskId/],
     ['workspace_update', { item: item('two') }, /board is full.*one of: one/],
     ['workspace_update', { item: item('one', { sourceTaskId: 'z' }) }, /Unknown source task/],
@@ -199,6 +200,17 @@ it('counts competing models by their predictions, rejected ones too', async () =
   expect(await put('two', 'The clock drifts under load', { status: 'rejected' })).toMatch(/PASS/);
   await put('one', 'The cache returns stale entries', { status: 'rejected' });
   expect(await put('three', 'The disk fills at night', { status: 'rejected' })).toMatch(/HOLD/);
+});
+
+it('tells rivals that differ in one word from one model under two names', async () => {
+  const { tool } = await openWorkflow({ start: L4 });
+  const put = (id, name, verb) =>
+    tool('model_update', {
+      model: model(id, `The gap ${verb} in the new sample after adjustment for site`, { name }),
+    });
+  await put('one', 'True effect', 'persists');
+  expect(await put('two', 'Confounding', 'vanishes')).not.toMatch(/count once/);
+  expect(await put('three', 'The effect is true', 'remains')).toMatch(/same as one/);
 });
 
 describe('inspecting', () => {
