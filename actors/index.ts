@@ -1,3 +1,4 @@
+export { examineCall } from './guard/examine.ts';
 export { findSession } from './journal/find-session.ts';
 export { openStore } from './journal/open-store.ts';
 export { type Damage, type Entry, verifyChain } from './journal/read.ts';
@@ -11,3 +12,5 @@ export type { Status } from './supervisor/status.ts';
 export { defineCharts, Supervisor } from './supervisor/supervisor.ts';
 export { describeTool, type ToolDescription, usableTools } from './tools/describe.ts';
 export type { ToolAnswer } from './tools/tools.ts';
+export { type Checkpoint, History } from './workspace/history/history.ts';
+export { Workspace } from './workspace/workspace.ts';

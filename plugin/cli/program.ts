@@ -1,11 +1,14 @@
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { printable } from '../terminal.ts';
+import { checkpointsCommand } from './commands/checkpoints.ts';
 import { decisionCommands } from './commands/decisions.ts';
 import { exportCommand } from './commands/export.ts';
+import { guardCommand } from './commands/guard.ts';
 import { inspectCommand } from './commands/inspect.ts';
 import { logCommand } from './commands/log.ts';
 import { replayCommand } from './commands/replay.ts';
+import { rollbackCommand } from './commands/rollback.ts';
 import { sessionsCommand } from './commands/sessions.ts';
 import { statusCommand } from './commands/status.ts';
 import { verifyCommand } from './commands/verify.ts';
@@ -19,6 +22,9 @@ const commands: ((program: Command) => void)[] = [
   verifyCommand,
   replayCommand,
   decisionCommands,
+  guardCommand,
+  checkpointsCommand,
+  rollbackCommand,
   inspectCommand,
   exportCommand,
 ];

@@ -1,5 +1,6 @@
 import { lstatSync, readdirSync, type Stats, statSync } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
+import { nestedGitFolder } from '../changes.ts';
 import { IgnoreRules, REGENERATED } from '../ignored.ts';
 import { childPath, decodePath, onDisk } from '../paths.ts';
 import type { SkipReason } from './entry-name.ts';
@@ -10,6 +11,7 @@ import { type CachedFolders, CHANGED, INODE, MODE, MODIFIED, ROW, SIZE } from '.
 export interface Listing {
   path: string;
   changed: number;
+  inode: number;
   names: string[];
   joinedNames: string;
   stats: Float64Array;
@@ -47,26 +49,30 @@ class Scan {
 
   async run(): Promise<Listing> {
     const { root, limits } = this.#options;
-    const listing = await this.#folder('', statSync(root).ctimeMs, 0);
+    const listing = await this.#folder('', statSync(root), 0);
     if (typeof listing === 'string') throw new Error(`The workspace ${root} cannot be read.`);
     if (this.#bytes > Math.min(limits.preferredBytes, ...limits.fileBytes)) this.#skipLargeFiles(listing);
     return listing;
   }
 
-  async #folder(path: string, changed: number, depth: number): Promise<Listing | SkipReason> {
+  async #folder(
+    path: string,
+    { ctimeMs: changed, ino: inode }: Stats,
+    depth: number,
+  ): Promise<Listing | SkipReason> {
     const { root, cached, limits } = this.#options;
     if (depth > limits.depth) return 'large';
     await this.#checkLimits();
     const prefix = path === '' ? `${root}/` : `${root}/${path}/`;
     const known = cached.get(path);
-    const joinedNames = known?.changed === changed ? known.names : readNames(prefix);
+    const joinedNames = known?.changed === changed && known.inode === inode ? known.names : readNames(prefix);
     if (joinedNames === undefined) return 'unreadable';
     const names = joinedNames === '' ? [] : joinedNames.split('/');
     const stats = new Float64Array(names.length * ROW);
-    const listing: Listing = { path, changed, names, joinedNames, stats, special: new Map() };
+    const listing: Listing = { path, changed, inode, names, joinedNames, stats, special: new Map() };
     const hasOddNames = typeof onDisk(prefix + joinedNames) !== 'string';
 
-    const inRepository = /\/\.git(?:\/|$)/.test(path);
+    const inRepository = nestedGitFolder(path) !== undefined;
     const budget = inRepository ? limits.nestedRepository : limits.ignoredFolder;
     const lastEntry = this.#entries + budget.entries;
     const lastByte = this.#bytes + budget.bytes;
@@ -75,7 +81,7 @@ class Scan {
     for (let index = 0; index < names.length; index++) {
       const name = names[index] ?? '';
       if (path === '' && name === '.git') continue;
-      const stat = statOf(hasOddNames ? onDisk(prefix + name) : prefix + name);
+      const stat = tryStat(hasOddNames ? onDisk(prefix + name) : prefix + name);
       if (++this.#entries % 1024 === 0) await this.#checkLimits();
       if (stat === 'unreadable') return stat;
       if (stat?.isDirectory()) await this.#subfolder(listing, index, stat, depth);
@@ -99,7 +105,7 @@ class Scan {
     parent.stats[index * ROW + MODE] = stat.mode;
     parent.special.set(
       index,
-      REGENERATED.has(name) ? 'generated' : await this.#folder(path, stat.ctimeMs, depth + 1),
+      REGENERATED.has(name) ? 'generated' : await this.#folder(path, stat, depth + 1),
     );
   }
 
@@ -161,7 +167,7 @@ function readNames(folder: string): string | undefined {
 
 const MAY_BE_GONE = { throwIfNoEntry: false };
 
-function statOf(path: string | Buffer): Stats | undefined | 'unreadable' {
+function tryStat(path: string | Buffer): Stats | undefined | 'unreadable' {
   try {
     return lstatSync(path, MAY_BE_GONE);
   } catch {

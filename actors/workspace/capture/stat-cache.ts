@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { deserialize, serialize } from 'node:v8';
+import type { ObjectStore } from '../object-store.ts';
 
 /** The numbers kept for each entry of a folder, as offsets into its row. */
 export const MODE = 0;
@@ -12,8 +13,9 @@ export const ROW = 5;
 
 /** A folder as it was last captured. It is a few flat values, so that a large cache loads quickly. */
 export interface CachedFolder {
-  /** The folder's own change time. While that stands, so do its names. */
+  /** The folder's own change time. While that and its inode stand, so do its names. */
   changed: number;
+  inode: number;
   /** Joined by slashes. */
   names: string;
   stats: Float64Array;
@@ -32,8 +34,8 @@ export class StatCache {
   readonly #file: string;
   #loaded?: { version: string; folders: CachedFolders };
 
-  constructor(file: string) {
-    this.#file = file;
+  constructor(store: ObjectStore) {
+    this.#file = store.file('stat-cache');
   }
 
   /** The newest cache that any process saved. */
