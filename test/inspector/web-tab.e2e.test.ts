@@ -7,6 +7,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { addPlugin, DSH, DSH_PATH, tarball } from '../harness/install.ts';
 import { claim, startModel, write } from '../harness/model.ts';
 import { journalOf, makePlace, STRICT } from '../harness/place.ts';
+import { plan } from '../machines/workflow/fixture.ts';
 import { isIn, pageOpener } from './fixture.ts';
 
 const open = pageOpener();
@@ -45,7 +46,12 @@ async function startWeb({ home, workspace, stateDir }, script) {
 
 test("the web profile has a session tab with the inspector's views, live, and with decisions", async () => {
   const place = makePlace();
-  const url = await startWeb(place, [write('new.js', ''), 'Refused.', claim('the operator subtracts')]);
+  const url = await startWeb(place, [
+    write('new.js', ''),
+    'Refused.',
+    claim('the operator subtracts'),
+    { tool: 'cybersyn_start', args: plan() },
+  ]);
   async function call(method, payload) {
     const body = JSON.stringify({ type: 'client-request', rpcId: randomUUID(), method, payload });
     const response = await fetch(`${url}/api/${method}`, {
@@ -73,6 +79,12 @@ test("the web profile has a session tab with the inspector's views, live, and wi
   await isIn(page, 'awaitingHypotheses');
   await page.getByRole('button', { name: 'Disarm', exact: true }).click();
   await isIn(page, 'disarmed.off');
+
+  await page.getByRole('tab', { name: 'Workflow' }).click();
+  await page.getByLabel(/^Effective prompt/).fill('Do it with care.');
+  await page.getByRole('textbox', { name: 'Reason' }).fill('It broke.');
+  await page.getByRole('button', { name: 'Save revision' }).click();
+  await page.getByLabel('Prompt history').getByText('revised by human (dsh tab)').waitFor();
 
   expect((await journalOf(place, sessionId)).of('loop.disarmed')).toMatchObject([
     { by: 'human', via: 'dsh tab' },
