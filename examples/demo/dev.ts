@@ -1,4 +1,3 @@
-import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { getRequestListener } from '@hono/node-server';
@@ -6,6 +5,7 @@ import { createServer } from 'vite';
 import { Steersman } from '../../actors/session/steersman.ts';
 import { createApi } from '../../inspector/server/api.ts';
 import { Inspection } from '../../inspector/server/inspection.ts';
+import { Tokens } from '../../inspector/server/tokens.ts';
 import { runHarness } from '../../test/harness/harness.ts';
 import { CACHE, packAndInstall, ROOT } from '../../test/harness/install.ts';
 import { SCRIPT, SETTINGS, TASK } from './script.ts';
@@ -17,10 +17,11 @@ const PAGE = `<!doctype html><meta charset="utf-8"><meta name="color-scheme" con
 <script type="module" src="/@vite/client"></script><script type="module" src="/inspector/page/main.ts"></script>`;
 
 const place = stage(join(CACHE, 'dev'));
-const token = randomBytes(24).toString('base64url');
+const printLink = () => console.log(`Inspector: ${vite.resolvedUrls.local[0]}#token=${tokens.link}`);
+const tokens = new Tokens(printLink);
 const inspection = new Inspection(new Steersman({ stateDir: place.stateDir }));
 const listener = getRequestListener(
-  createApi(inspection, token).get('/', (context) => context.html(PAGE)).fetch,
+  createApi(inspection, tokens).get('/', (context) => context.html(PAGE)).fetch,
 );
 const vite = await createServer({
   ...{ root: ROOT, configFile: false, appType: 'custom' },
@@ -29,7 +30,7 @@ const vite = await createServer({
 });
 vite.middlewares.use(listener);
 await vite.listen();
-console.log(`Inspector: ${vite.resolvedUrls.local[0]}#token=${token}`);
+printLink();
 console.log('An edit to the page reloads it, and an edit to a machine or the server starts the demo again.');
 
 await packAndInstall();

@@ -1,18 +1,19 @@
-import { createHash, timingSafeEqual } from 'node:crypto';
 import type { HttpBindings } from '@hono/node-server';
-import { Hono } from 'hono';
+import { type Context, Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { secureHeaders } from 'hono/secure-headers';
 import { callEndpoint, endpointNamed } from './endpoints.ts';
 import type { Inspection } from './inspection.ts';
+import type { Tokens } from './tokens.ts';
 
+const LOCKED = { error: 'This needs the latest link that `steersman inspect` printed.' };
 const MAX_BODY_BYTES = 1024 * 1024;
 
 /**
  * The endpoints over HTTP, as `POST /api/NAME`. The Host check stops a site that points its own name at loopback,
  * the Origin check stops any other page, and the token stops local programs, the agent among them, from acting.
  */
-export function createApi(inspection: Inspection, token: string) {
+export function createApi(inspection: Inspection, tokens: Tokens) {
   return new Hono<{ Bindings: HttpBindings }>()
     .use(secureHeaders({ xFrameOptions: 'DENY', strictTransportSecurity: false }))
     .use(async (context, next) => {
@@ -30,18 +31,21 @@ export function createApi(inspection: Inspection, token: string) {
         onError: (context) => context.json({ error: 'The request is over 1 MiB.' }, 413),
       }),
     )
+    .post('/unlock', (context) => {
+      const token = tokens.trade(tokenOf(context));
+      return token ? context.json({ token }) : context.json(LOCKED, 403);
+    })
     .post('/api/:name', async (context) => {
       const name = context.req.param('name');
-      const { authorization = '', origin } = context.req.header();
-      if (endpointNamed(name).kind === 'action' && !(origin && isSame(authorization, `Bearer ${token}`)))
-        return context.json(
-          { error: 'This needs the link that `steersman inspect` printed for this run.' },
-          403,
-        );
+      if (endpointNamed(name).kind === 'action' && !tokens.admits(tokenOf(context)))
+        return context.json(LOCKED, 403);
       return context.json({ value: await callEndpoint(inspection, name, await context.req.json()) });
     })
     .onError((error, context) => context.json({ error: error.message }, 400));
 }
 
-const sha256 = (text: string) => createHash('sha256').update(text).digest();
-const isSame = (given: string, expected: string) => timingSafeEqual(sha256(given), sha256(expected));
+/** A token counts only in a request that names its origin. */
+function tokenOf({ req }: Context): string {
+  const { authorization = '', origin } = req.header();
+  return origin ? authorization.replace(/^Bearer /, '') : '';
+}

@@ -41,6 +41,17 @@ test('a decision needs the token, its own Origin and a loopback Host', async () 
   expect((await journalOf(place)).of('loop.disarmed')).toMatchObject([{ by: 'human', via: 'inspector' }]);
 });
 
+test("a link that a page has opened, as a browser's history holds it, is worth nothing", async () => {
+  const { url, origin } = await startInspector((await openAgent()).place);
+  const withLink = { origin, authorization: `Bearer ${tokenOf(url)}` };
+  const { token } = JSON.parse((await send(`${origin}/unlock`, withLink, {})).body);
+  const withPage = { origin, authorization: `Bearer ${token}` };
+
+  expect((await send(`${origin}/unlock`, withLink, {})).status).toBe(403);
+  expect((await send(`${origin}/api/decide`, withLink, DISARM)).status).toBe(403);
+  expect((await send(`${origin}/api/decide`, withPage, DISARM)).status).toBe(200);
+});
+
 test('another site can neither read the page nor ask a query', async () => {
   const { origin } = await startInspector((await openAgent()).place);
   expect((await send(origin, { host: 'localhost.example.test' })).status).toBe(403);

@@ -6,13 +6,21 @@ const changes = new EventTarget();
 
 export const currentToken = () => token;
 
-/** Keeps the token that a link carries, and says whether it had one. */
+/** Trades the token that a link carries for this page's own, and says whether the link had one. */
 export function takeToken(link: string): boolean {
   const found = /[#&]token=([\w-]+)/.exec(link)?.[1];
-  if (!found) return false;
-  token = found;
+  // With a spent link, or no server, the page stays as it is.
+  if (found) trade(found).catch(() => {});
+  return found !== undefined;
+}
+
+async function trade(linkToken: string): Promise<void> {
+  const response = await fetch('/unlock', {
+    method: 'POST',
+    headers: { Authorization: `Bearer ${linkToken}` },
+  });
+  token = (await response.json()).token ?? token;
   changes.dispatchEvent(new Event('change'));
-  return true;
 }
 
 export const useHasToken = () => useSyncExternalStore(subscribe, () => token !== undefined);

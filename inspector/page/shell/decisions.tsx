@@ -38,8 +38,8 @@ function Unlock() {
       </button>
       <div id="unlock" className="popover" popover="auto">
         <p>
-          Changes need the link that <code>steersman inspect</code> printed. Its token is kept only in this
-          page’s memory, so a reload forgets it.
+          Changes need the latest link that <code>steersman inspect</code> printed. A link unlocks one page,
+          until that is reloaded.
         </p>
         <label className="field">
           <input

@@ -16,7 +16,8 @@ export function inspectCommand(program: Command): void {
       const session = name && `&${new URLSearchParams({ session: (await findSession(store, name)).id })}`;
       const { Inspection } = await import('../../../inspector/server/inspection.ts');
       const { serve } = await import('../../../inspector/server/serve.ts');
-      const server = await serve(new Inspection(steersman), { port });
+      const onLink = (next: string) => console.error(`That link is spent. To unlock another page: ${next}`);
+      const server = await serve(new Inspection(steersman), { port, onLink });
       const stopped = Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
       const url = server.url + (session ?? '');
       report(command, { url }, () => url);
