@@ -81,7 +81,14 @@ export const falsificationMachine = setup({
       states: {
         inquiry: {
           initial: 'awaitingClaim',
-          always: { guard: 'frontierIsExhausted', target: 'exhausted', actions: 'noteExhaustion' },
+          always: [
+            {
+              guard: and(['frontierIsExhausted', 'mayChallenge']),
+              target: 'exhausted.awaitingChallenger',
+              actions: 'noteExhaustion',
+            },
+            { guard: 'frontierIsExhausted', target: 'exhausted', actions: 'noteExhaustion' },
+          ],
           states: {
             awaitingClaim: { on: { 'claim.proposed': claiming } },
             claimOpen: {
@@ -163,11 +170,8 @@ export const falsificationMachine = setup({
           },
         },
         exhausted: {
-          initial: 'choosingHelp',
+          initial: 'awaitingHuman',
           states: {
-            choosingHelp: {
-              always: [{ guard: 'mayChallenge', target: 'awaitingChallenger' }, { target: 'awaitingHuman' }],
-            },
             awaitingChallenger: {
               entry: ['countRequest', 'countChallenge'],
               on: {
