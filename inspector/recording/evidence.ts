@@ -131,5 +131,11 @@ function describeHypothesis({ id, text, status, expect, predictedObservable }: H
     expect.outputExcludes && `no "${expect.outputExcludes}" in the output`,
   ];
   const note = `${predictedObservable ? `Predicts: ${predictedObservable}\n` : ''}Expects ${expected.filter(Boolean).join(' and ')}.`;
-  return { kind: 'hypothesis' as const, title: `Hypothesis ${id}`, text, status, note };
+  return {
+    kind: 'hypothesis' as const,
+    title: `Hypothesis ${id}${hypothesis.by ? ', by the challenger' : ''}`,
+    text,
+    status,
+    note,
+  };
 }

@@ -73,6 +73,8 @@ export const describers: { [Type in SessionEvent['type']]?: (event: EventOf<Type
   'claim.proposed': ({ rootCause }) => proof('Claim', rootCause),
   'hypotheses.proposed': ({ hypotheses }) =>
     proof('Hypotheses', hypotheses.map(({ text }) => text).join(' · ')),
+  'challenge.finished': ({ hypotheses, problem }) =>
+    proof('Challenger', problem ?? hypotheses.map(({ text }) => text).join(' · ')),
   'experiment.requested': ({ experimentCommand }) => proof('Experiment', experimentCommand),
   'experiment.finished': ({ outcome }) => proof('Experiment ran', `${endingOf(outcome)} · ${outcome.output}`),
   'gate.finished': ({ gateId, outcome }) =>
