@@ -124,7 +124,7 @@ function describeClaim(claim: Claim) {
   return { kind: 'claim' as const, title: `Claim ${id}`, text, status, note: note.filter(Boolean).join(' ') };
 }
 
-function describeHypothesis({ id, text, status, expect, predictedObservable }: Hypothesis) {
+function describeHypothesis({ id, by, text, status, expect, predictedObservable }: Hypothesis) {
   const expected = [
     expect.exitCode !== undefined && `exit ${expect.exitCode}`,
     expect.outputIncludes && `"${expect.outputIncludes}" in the output`,
@@ -133,7 +133,7 @@ function describeHypothesis({ id, text, status, expect, predictedObservable }: H
   const note = `${predictedObservable ? `Predicts: ${predictedObservable}\n` : ''}Expects ${expected.filter(Boolean).join(' and ')}.`;
   return {
     kind: 'hypothesis' as const,
-    title: `Hypothesis ${id}${hypothesis.by ? ', by the challenger' : ''}`,
+    title: `Hypothesis ${id}${by ? ', by the challenger' : ''}`,
     text,
     status,
     note,
