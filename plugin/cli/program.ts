@@ -23,12 +23,12 @@ const commands: ((program: Command) => void)[] = [
   verifyCommand,
   replayCommand,
   decisionCommands,
-  inspectCommand,
-  exportCommand,
-  analyzeCommand,
   guardCommand,
   checkpointsCommand,
   rollbackCommand,
+  inspectCommand,
+  exportCommand,
+  analyzeCommand,
 ];
 
 /** Runs the command line. Whatever a command throws is bad usage or input: a failed check sets its own exit code. */
