@@ -112,7 +112,12 @@ describe('an armed loop in the real harness', () => {
     const place = makePlace();
     const stale = hypotheses(subtracts, subtracts);
     const script = [read('add.js'), ...falsify, stale, stale, stale, ...after];
-    const run = await runHarness(place, { settings: STRICT, script, driver: { answers: [answer] } });
+    const run = await runHarness(place, {
+      settings: STRICT,
+      script,
+      subagents: { 'You are the challenger': [] },
+      driver: { answers: [answer] },
+    });
 
     expect(run.stdout).toMatch(/asked: .*3 proposals that brought nothing new/);
     expect((await journalOf(place)).of(decision)).toMatchObject([{ via: 'question' }]);
@@ -123,7 +128,7 @@ describe('an armed loop in the real harness', () => {
     const place = makePlace();
     const run = await runHarness(place, {
       settings: STRICT,
-      script: [...falsify.slice(0, 2), 'Done.', 'Done!', 'Really.'],
+      script: [...falsify.slice(0, 2), 'Done.', hypotheses(subtracts, wrongCheck), 'Done!', 'Really.'],
     });
 
     expect(run).toMatchObject({
