@@ -81,7 +81,14 @@ export const falsificationMachine = setup({
       states: {
         inquiry: {
           initial: 'awaitingClaim',
-          always: { guard: 'frontierIsExhausted', target: 'exhausted', actions: 'noteExhaustion' },
+          always: [
+            {
+              guard: and(['frontierIsExhausted', 'mayChallenge']),
+              target: 'exhausted.awaitingChallenger',
+              actions: 'noteExhaustion',
+            },
+            { guard: 'frontierIsExhausted', target: 'exhausted', actions: 'noteExhaustion' },
+          ],
           states: {
             awaitingClaim: { on: { 'claim.proposed': claiming } },
             claimOpen: {
@@ -128,6 +135,7 @@ export const falsificationMachine = setup({
               states: {
                 awaitingHypotheses: {},
                 awaitingExperiment: {
+                  id: 'awaitingExperiment',
                   always: [
                     { guard: 'roundIsDecided', target: 'awaitingRepair' },
                     { guard: 'roundIsSpent', target: 'awaitingHypotheses', actions: 'reportUndecided' },
@@ -164,6 +172,20 @@ export const falsificationMachine = setup({
         exhausted: {
           initial: 'awaitingHuman',
           states: {
+            awaitingChallenger: {
+              entry: ['countRequest', 'countChallenge'],
+              on: {
+                'challenge.finished': [
+                  {
+                    guard: 'challengerBringsRivals',
+                    target: '#awaitingExperiment',
+                    actions: 'adoptChallenge',
+                  },
+                  { target: 'awaitingHuman' },
+                ],
+                'effect.interrupted': { guard: 'isOwnRequest', target: 'awaitingHuman' },
+              },
+            },
             awaitingHuman: {
               entry: 'countRequest',
               on: {
@@ -198,6 +220,7 @@ export const falsificationMachine = setup({
     'call.finished': noteEdit,
     'files.changed': noteEdit,
     'gate.finished': { actions: 'recordRun' },
+    'user.prompted': { actions: 'noteTask' },
     'notices.delivered': { actions: 'forgetNotices' },
   },
 });

@@ -3,6 +3,7 @@ import { printable } from '../terminal.ts';
 import { approverFor } from './approval.ts';
 import type { Agent, Context } from './contract.ts';
 import { runInAgentsShell } from './shell.ts';
+import { runSubagent } from './subagents.ts';
 
 /** What dsh can do for one agent's session. */
 export function hostFor(ctx: Context, agent: Agent, workspace: string): Host {
@@ -19,6 +20,7 @@ export function hostFor(ctx: Context, agent: Agent, workspace: string): Host {
       return reply?.answers[0]?.selected[0];
     },
     approve: approverFor(ctx, agent),
+    runSubagent: (request) => runSubagent(ctx, agent, request),
     listTools: () => ctx.tools.schemas(agent).map(({ name }) => name),
     warn,
   };
