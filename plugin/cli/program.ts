@@ -24,12 +24,12 @@ const commands: ((program: Command) => void)[] = [
   verifyCommand,
   replayCommand,
   decisionCommands,
-  analyzeCommand,
   guardCommand,
   checkpointsCommand,
   rollbackCommand,
   inspectCommand,
   exportCommand,
+  analyzeCommand,
   promptCommands,
 ];
 
