@@ -1,3 +1,4 @@
+import { isEditing } from '../checks/edits.ts';
 import type { EventOf } from '../events.ts';
 import type { Settings } from '../settings/settings.ts';
 
@@ -11,7 +12,7 @@ export interface Signal {
   streak: number;
   /** Results in a row with the rate at or below `deescalateAt`, since the last downshift. */
   calm: number;
-  /** The latest results, oldest first: `x` failed, `.` did not. */
+  /** The latest results, oldest first: `x` failed, `e` was an edit that did not, `.` is any other. */
   window: string;
   results: number;
   failures: number;
@@ -52,7 +53,7 @@ export function measure(
     rate,
     streak: failure ? signal.streak + 1 : 0,
     calm: rate <= control.deescalateAt ? signal.calm + 1 : 0,
-    window: (signal.window + (failure ? 'x' : '.')).slice(-control.oscillationWindow),
+    window: (signal.window + (failure ? 'x' : isEditing(call) ? 'e' : '.')).slice(-control.oscillationWindow),
     results: signal.results + 1,
     failures: signal.failures + failure,
     recent: [...signal.recent.slice(1 - RECENT_CALLS), key],
@@ -64,11 +65,10 @@ export function measure(
   };
 }
 
-/** Whether most neighbouring results in a well-filled window differ. */
+/** Whether most neighbouring results in a well-filled window differ. To edit between failing runs is ordinary work. */
 export function oscillates({ window }: Signal, control: Control): boolean {
   if (window.length < Math.max(control.oscillationWindow * FILLED_SHARE, 2)) return false;
-  let flips = 0;
-  for (let index = 1; index < window.length; index++) if (window[index] !== window[index - 1]) flips++;
+  const flips = window.match(/x(?=\.)|\.(?=x)/g)?.length ?? 0;
   return flips / (window.length - 1) >= OSCILLATING_SHARE;
 }
 

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { Steersman } from '../../../actors/session/steersman.ts';
 import { valve } from '../../../machines/valve/machine.ts';
-import { editCall, finished, judged, readCall, shellCall } from '../events.ts';
+import { editCall, finished, judged, outcome, readCall, shellCall } from '../events.ts';
 
 async function regulated(settings = {}) {
   const clock = { now: 0 };
@@ -44,6 +44,14 @@ describe('the gear controller', () => {
     const { play } = await regulated();
     expect((await play('x.x.x')).notices).toEqual([]);
     expect((await play('.x.x.x.')).notices).toEqual(['oscillation']);
+  });
+
+  it('takes edits between failing runs for ordinary work', async () => {
+    const { session, play } = await regulated();
+    for (let round = 0; round < 4; round++) {
+      await session.record({ type: 'call.finished', call: editCall(`${round}.js`), outcome: outcome(null) });
+      expect((await play('x')).notices).toEqual([]);
+    }
   });
 
   it.each([
