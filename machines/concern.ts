@@ -1,4 +1,4 @@
-import type { AnyStateMachine, SnapshotFrom } from 'xstate';
+import type { AnyStateMachine, SnapshotFrom, StateValue } from 'xstate';
 import type { ToolCall } from './calls/call.ts';
 import type { EffectRequest, EventBody } from './events.ts';
 import type { Opinion } from './verdict.ts';
@@ -16,6 +16,8 @@ export interface Concern<Machine extends AnyStateMachine = AnyStateMachine> {
   machine: Machine;
   /** Whether it also sees and judges the changes that subagents make. */
   governsSubagents?: boolean;
+  /** Whether its chart has no use for an event in this state, which spares the cost of sending it. */
+  ignores?(snapshot: SnapshotFrom<Machine>, event: EventBody): boolean;
   /** What it thinks of a call that is about to run. */
   verdict?(snapshot: SnapshotFrom<Machine>, call: ToolCall): Opinion | undefined;
   /** Why the turn should not end yet, with the next step. The stop machine bounds the refusals. */
@@ -24,8 +26,19 @@ export interface Concern<Machine extends AnyStateMachine = AnyStateMachine> {
   requests?(snapshot: SnapshotFrom<Machine>): EffectRequest[];
   /** An event to journal at once, which is how one machine tells the others something. */
   followUp?(snapshot: SnapshotFrom<Machine>): EventBody | undefined;
+  /** The statecharts whose states it keeps in its own context, so that they can be shown beneath it. */
+  parts?(snapshot: SnapshotFrom<Machine>): Part[];
   /** Where it stands and why, in one line for a person. */
   report(snapshot: SnapshotFrom<Machine>): string;
+}
+
+/** One embedded statechart. Its id is unique among its siblings. */
+export interface Part {
+  id: string;
+  machine: AnyStateMachine;
+  value: StateValue;
+  context: unknown;
+  parts?: Part[];
 }
 
 /** A fact for the model, given before its next request. */

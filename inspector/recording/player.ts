@@ -7,6 +7,7 @@ import { type Charts, Supervisor, type SupervisorOptions } from '../../actors/su
 import type { Catalogue } from '../chart/catalogue.ts';
 import type { Frame, Move } from './frame.ts';
 import type { Pace } from './pace.ts';
+import { PartTracer } from './parts.ts';
 import { Tracer } from './tracer.ts';
 
 export interface PlayerParts {
@@ -29,12 +30,14 @@ export class Player {
   supervisor?: Supervisor;
   head: Head = EMPTY_HEAD;
   damage?: Damage;
+  readonly #parts: PartTracer;
   readonly #store: Store;
   readonly #options: SupervisorOptions;
 
   constructor({ store, charts, catalogue }: PlayerParts) {
     this.#store = store;
     this.tracer = new Tracer(catalogue);
+    this.#parts = new PartTracer(catalogue);
     this.#options = { charts, inspect: this.tracer.inspect };
   }
 
@@ -82,6 +85,7 @@ export class Player {
   }
 
   frame(): Frame {
-    return this.supervisor ? this.tracer.frame(this.supervisor.actor) : [];
+    const { supervisor, tracer } = this;
+    return supervisor ? this.#parts.addTo(tracer.frame(supervisor.actor), supervisor, this.head.seq) : [];
   }
 }

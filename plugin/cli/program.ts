@@ -8,6 +8,7 @@ import { exportCommand } from './commands/export.ts';
 import { guardCommand } from './commands/guard.ts';
 import { inspectCommand } from './commands/inspect.ts';
 import { logCommand } from './commands/log.ts';
+import { promptCommands } from './commands/prompt.ts';
 import { replayCommand } from './commands/replay.ts';
 import { rollbackCommand } from './commands/rollback.ts';
 import { sessionsCommand } from './commands/sessions.ts';
@@ -29,6 +30,7 @@ const commands: ((program: Command) => void)[] = [
   inspectCommand,
   exportCommand,
   analyzeCommand,
+  promptCommands,
 ];
 
 /** Runs the command line. Whatever a command throws is bad usage or input: a failed check sets its own exit code. */
