@@ -1,9 +1,10 @@
 import { defineConfig } from 'rolldown';
 import manifest from './package.json' with { type: 'json' };
+import { hookBundles } from './rolldown.hook.ts';
 
 const dependencies = Object.keys(manifest.dependencies);
 
-export default defineConfig({
+export default defineConfig([{
   input: {
     plugin: 'plugin/dsh/index.ts',
     machines: 'machines/index.ts',
@@ -13,4 +14,4 @@ export default defineConfig({
   platform: 'node',
   external: (id) => dependencies.some((name) => id === name || id.startsWith(`${name}/`)),
   output: { dir: 'dist', cleanDir: true, chunkFileNames: 'chunks/[name]-[hash].js' },
-});
+}, ...hookBundles]);

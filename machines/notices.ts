@@ -9,3 +9,8 @@ export function withNotice(notices: Notice[], kind: string, text: string): Notic
 export function mergeNotices(notices: Notice[]): string {
   return `[Steersman] ${notices.map(({ text }) => text).join('\n')}`;
 }
+
+export const STOP_REFUSED = '[Steersman] The turn cannot end yet.';
+
+/** The message with which a refused stop goes back to the model. */
+export const stopRefusal = (reason: string) => `${STOP_REFUSED} ${reason}`;

@@ -7,3 +7,6 @@ export function printable(text: string): string {
       (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
     );
 }
+
+/** Shows the user a line on stderr. */
+export const warn = (message: string) => console.error(`steersman: ${printable(message)}`);

@@ -22,6 +22,8 @@ export interface Host {
   asksUser?: boolean;
   /** The names of the tools that this agent has now. */
   listTools?(): string[];
+  /** For a host with a process for each event: false if an earlier process has shown this fault. */
+  isNewFault?(cause: string): boolean;
   /** Shows the user a line, outside the conversation. It must not throw. */
   warn?(message: string): void;
 }

@@ -185,6 +185,7 @@ export class Session {
   async reportFault(cause: string): Promise<void> {
     if (this.#faults.has(cause)) return;
     this.#faults.add(cause);
+    if (this.host.isNewFault?.(cause) === false) return;
     const message = this.recorder.masker.mask(`Steersman has a fault. ${cause}`);
     this.host.warn?.(message);
     await this.record({ type: 'fault.occurred', message }).catch(() => {});

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { stopRefusal } from '../../machines/notices.ts';
 import { excerpt } from '../../machines/text/clip.ts';
 import type { SupervisedAgents } from './agents.ts';
 import type { Context, Message } from './contract.ts';
@@ -29,7 +30,7 @@ export function superviseTurns(ctx: Context, agents: SupervisedAgents): void {
   ctx.on('agent/turn-stopping', async ({ agent, signal }) => {
     const verdict = await (await agents.of(agent).session).beforeStop(signal);
     if (verdict.decision === 'deny')
-      agent.steer(notice(`[Steersman] The turn cannot end yet. ${verdict.reason}`));
+      agent.steer(notice(stopRefusal(verdict.reason)));
   });
 
   ctx.on('session/event', ({ id }, { type, seq }) => {
