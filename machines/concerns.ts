@@ -5,7 +5,8 @@ import { guard } from './guard/machine.ts';
 import { progress } from './progress/concern.ts';
 import { stop } from './stop/machine.ts';
 import { valve } from './valve/machine.ts';
+import { workflows } from './workflow/session/concern.ts';
 import { workspace } from './workspace/machine.ts';
 
 /** The machines that the supervisor spawns for each session. Of two equally strict verdicts, the earlier speaks. */
-export const concerns: Concern[] = [guard, falsification, progress, stop, gear, valve, workspace];
+export const concerns: Concern[] = [guard, falsification, progress, stop, gear, valve, workspace, workflows];

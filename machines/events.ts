@@ -7,6 +7,7 @@ import type { GearEvent } from './gear/events.ts';
 import type { GuardEvent } from './guard/events.ts';
 import type { Settings } from './settings/settings.ts';
 import type { Verdict } from './verdict.ts';
+import type { AuditRequest, WorkflowsEvent } from './workflow/session/events.ts';
 import type { WorkspaceEvent } from './workspace/events.ts';
 
 /** What a session is. It is fixed at the start, and is the input of every machine. */
@@ -38,7 +39,13 @@ type LifecycleEvent =
 
 /** An event before the runtime stamps it. */
 export type EventBody =
-  LifecycleEvent | GateFinished | FalsificationEvent | GearEvent | GuardEvent | WorkspaceEvent;
+  | LifecycleEvent
+  | GateFinished
+  | FalsificationEvent
+  | GearEvent
+  | GuardEvent
+  | WorkspaceEvent
+  | WorkflowsEvent;
 
 /** An event as it is journalled. `at` is in milliseconds since 1970, and is the machines' only clock. */
 export type SessionEvent = EventBody & {
@@ -49,4 +56,4 @@ export type SessionEvent = EventBody & {
 export type EventOf<Type extends SessionEvent['type']> = Extract<SessionEvent, { type: Type }>;
 
 /** What a machine may ask the runtime to do. An id is unique within its session. */
-export type EffectRequest = GateRequest | FalsificationRequest;
+export type EffectRequest = GateRequest | FalsificationRequest | AuditRequest;

@@ -1,5 +1,6 @@
 import type { EffectRequest } from '../../machines/events.ts';
 import type { Session } from '../session/session.ts';
+import { auditRunner } from './audit.ts';
 import { challengeRunner } from './challenge.ts';
 import { experimentRunner } from './experiment.ts';
 import { gateRunner } from './gate.ts';
@@ -11,6 +12,7 @@ const runners: { [Request in EffectRequest as Request['kind']]: Runner<Request> 
   experiment: experimentRunner,
   challenge: challengeRunner,
   question: questionRunner,
+  audit: auditRunner,
 };
 
 /** How often a running effect looks for a person's decision that makes it needless. */

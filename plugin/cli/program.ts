@@ -4,8 +4,11 @@ import { printable } from '../terminal.ts';
 import { analyzeCommand } from './commands/analyze.ts';
 import { checkpointsCommand } from './commands/checkpoints.ts';
 import { decisionCommands } from './commands/decisions.ts';
+import { exportCommand } from './commands/export.ts';
 import { guardCommand } from './commands/guard.ts';
+import { inspectCommand } from './commands/inspect.ts';
 import { logCommand } from './commands/log.ts';
+import { promptCommands } from './commands/prompt.ts';
 import { replayCommand } from './commands/replay.ts';
 import { rollbackCommand } from './commands/rollback.ts';
 import { sessionsCommand } from './commands/sessions.ts';
@@ -25,6 +28,9 @@ const commands: ((program: Command) => void)[] = [
   guardCommand,
   checkpointsCommand,
   rollbackCommand,
+  inspectCommand,
+  exportCommand,
+  promptCommands,
 ];
 
 /** Runs the command line. Whatever a command throws is bad usage or input: a failed check sets its own exit code. */

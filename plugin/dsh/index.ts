@@ -5,9 +5,11 @@ import { SupervisedAgents } from './agents.ts';
 import { superviseCalls } from './calls.ts';
 import type { Context } from './contract.ts';
 import { registerInvariants } from './invariants.ts';
+import { registerSkill } from './skill.ts';
 import { registerSlashCommand } from './slash-command.ts';
 import { registerTools } from './tools.ts';
 import { superviseTurns } from './turns.ts';
+import { registerWebTab } from './web-tab.ts';
 
 export const name = 'steersman';
 
@@ -32,11 +34,14 @@ export const Config = {
 
 /** Supervises every agent of a DeepSeek Harness, subagents included. */
 export function apply(ctx: Context, settings?: SettingsInput): void {
-  const agents = new SupervisedAgents(ctx, new Steersman(settings));
+  const steersman = new Steersman(settings);
+  const agents = new SupervisedAgents(ctx, steersman);
   ctx.effect(() => () => agents.close());
   superviseCalls(ctx, agents);
   superviseTurns(ctx, agents);
   registerTools(ctx, agents);
   registerSlashCommand(ctx, agents);
+  registerSkill(ctx, agents.steersman.settings);
   registerInvariants(ctx, agents);
+  registerWebTab(ctx, steersman);
 }
