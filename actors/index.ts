@@ -1,3 +1,7 @@
+export type { CallRequest } from '../machines/calls/call.ts';
+export type { CallResult } from '../machines/calls/outcome.ts';
+export type { Settings, SettingsInput } from '../machines/settings/settings.ts';
+export type { Verdict } from '../machines/verdict.ts';
 export { findSession } from './journal/find-session.ts';
 export { openStore } from './journal/open-store.ts';
 export { type Damage, type Entry, verifyChain } from './journal/read.ts';
@@ -7,6 +11,7 @@ export type { HumanDecision } from './session/decisions.ts';
 export type { Host } from './session/host.ts';
 export type { Session } from './session/session.ts';
 export { type OpenOptions, Steersman, type SteersmanOptions } from './session/steersman.ts';
+export { type LoadedSettings, loadSettings } from './settings/load.ts';
 export type { Status } from './supervisor/status.ts';
 export { defineCharts, Supervisor } from './supervisor/supervisor.ts';
 export { describeTool, type ToolDescription, usableTools } from './tools/describe.ts';

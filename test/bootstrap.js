@@ -10,7 +10,14 @@ install(
   'package-lock.json',
   'npm ci --include=dev --no-audit --no-fund --dry-run=false',
 );
-if (!process.argv.includes('--packages-only')) {
+if (process.argv.includes('--hosts')) {
+  install(
+    'the pinned Codex and Gemini CLI',
+    new URL('test/hosts/pinned/', root),
+    'package-lock.json',
+    'npm ci --ignore-scripts --no-audit --no-fund',
+  );
+} else if (!process.argv.includes('--packages-only')) {
   // npm hangs on the harness, so it has a folder and a package manager of its own. It brings its own Node.
   install(
     'the pinned DeepSeek Harness',

@@ -27,7 +27,8 @@ export function parseLayer({ path: file, text, problem }: SettingsFile): Layer {
   if (error) throw new InvalidSettingsFile(`${at(error.pos[0])}: ${error.message}`);
 
   const read = toPlain(document, file) ?? {};
-  if (!isValues(read)) throw new InvalidSettingsFile(`${file}:1: expected keys and values, such as "mode: strict".`);
+  if (!isValues(read))
+    throw new InvalidSettingsFile(`${file}:1: expected keys and values, such as "mode: strict".`);
   // A key whose entries are all commented out has no value.
   const values = Object.fromEntries(Object.entries(read).filter(([, value]) => value !== null));
   if (typeof values.stateDir === 'string' && /^[^~]/.test(values.stateDir))

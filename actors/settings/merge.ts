@@ -4,6 +4,8 @@ import { InvalidSettingsFile, isValues, type Layer, type Values } from './layer.
 
 /** Lays each layer over those before it, and checks the result. A problem is traced to the file that caused it. */
 export function settingsFrom(layers: Layer[]): Settings {
+  // Settings that are no object at all get the schema's own message.
+  for (const { values } of layers) if (!isValues(values)) parseSettings(values);
   const merged = layers.reduce<Values>((under, { values }) => overlay(under, values), {});
   try {
     return parseSettings(merged);

@@ -6,6 +6,7 @@ import { checkpointsCommand } from './commands/checkpoints.ts';
 import { decisionCommands } from './commands/decisions.ts';
 import { exportCommand } from './commands/export.ts';
 import { guardCommand } from './commands/guard.ts';
+import { hostCommands } from './commands/hosts.ts';
 import { inspectCommand } from './commands/inspect.ts';
 import { logCommand } from './commands/log.ts';
 import { promptCommands } from './commands/prompt.ts';
@@ -13,6 +14,7 @@ import { replayCommand } from './commands/replay.ts';
 import { rollbackCommand } from './commands/rollback.ts';
 import { sessionsCommand } from './commands/sessions.ts';
 import { statusCommand } from './commands/status.ts';
+import { trustCommand } from './commands/trust.ts';
 import { verifyCommand } from './commands/verify.ts';
 import { EXIT_BAD_INPUT } from './output.ts';
 
@@ -31,6 +33,8 @@ const commands: ((program: Command) => void)[] = [
   inspectCommand,
   exportCommand,
   promptCommands,
+  hostCommands,
+  trustCommand,
 ];
 
 /** Runs the command line. Whatever a command throws is bad usage or input: a failed check sets its own exit code. */

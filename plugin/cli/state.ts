@@ -3,6 +3,9 @@ import { findSession } from '../../actors/journal/find-session.ts';
 import { openStore } from '../../actors/journal/open-store.ts';
 import type { SessionRecord, Store } from '../../actors/journal/store.ts';
 import { Steersman } from '../../actors/session/steersman.ts';
+import { locateState } from '../../actors/settings/location.ts';
+import type { SettingsInput } from '../../machines/settings/settings.ts';
+import { warn } from '../terminal.ts';
 
 export interface State {
   steersman: Steersman;
@@ -14,9 +17,9 @@ export async function withState<Result>(
   command: Command,
   work: (state: State) => Promise<Result>,
 ): Promise<Result> {
-  const { stateDir } = command.optsWithGlobals<{ stateDir?: string }>();
-  const store = openStore({ stateDir });
-  const steersman = new Steersman({ stateDir }, { store });
+  const location = { ...(await locateState(process.cwd(), warn)), ...givenSettings(command) };
+  const store = openStore(location);
+  const steersman = new Steersman(location, { store });
   try {
     return await work({ steersman, store });
   } finally {
@@ -33,4 +36,10 @@ export function withSession<Result>(
   return withState(command, async (state) =>
     work({ ...state, record: await findSession(state.store, name) }),
   );
+}
+
+/** The settings that the command line itself gives, which win over the files. */
+export function givenSettings(command: Command): SettingsInput {
+  const { stateDir } = command.optsWithGlobals<{ stateDir?: string }>();
+  return stateDir === undefined ? {} : { stateDir };
 }

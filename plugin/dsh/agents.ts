@@ -1,8 +1,10 @@
 import type { Session } from '../../actors/session/session.ts';
 import type { Steersman } from '../../actors/session/steersman.ts';
+import type { SettingsInput } from '../../machines/settings/settings.ts';
 import type { Agent, Context } from './contract.ts';
 import { hostFor } from './host.ts';
 import { Presentation } from './presentation.ts';
+import { openWithSettings } from './settings.ts';
 
 /** One of the host's agents, with its session. */
 export class SupervisedAgent {
@@ -34,9 +36,11 @@ export class SupervisedAgent {
 export class SupervisedAgents {
   readonly steersman: Steersman;
   readonly #ctx: Context;
+  readonly #config?: SettingsInput;
   readonly #agents = new Map<string, SupervisedAgent>();
 
-  constructor(ctx: Context, steersman: Steersman) {
+  constructor(ctx: Context, steersman: Steersman, config?: SettingsInput) {
+    this.#config = config;
     this.steersman = steersman;
     this.#ctx = ctx;
     ctx.on('agent/disposed', ({ agent }) => void this.#release(agent.id));
@@ -60,7 +64,7 @@ export class SupervisedAgents {
   async #open(agent: Agent): Promise<Session> {
     const { cwd = process.cwd(), parentSession, origin, seedLength } = agent.session.header;
     const options = { id: agent.id, workspace: cwd, host: hostFor(this.#ctx, agent, cwd) };
-    if (parentSession === undefined) return this.steersman.open(options);
+    if (parentSession === undefined) return openWithSettings(this.steersman, this.#config, options);
     if (origin !== 'subagent')
       return this.steersman.open({ ...options, forkOf: { id: parentSession, cursor: seedLength } });
 

@@ -1,5 +1,5 @@
 import type { Host } from '../../actors/session/host.ts';
-import { printable } from '../terminal.ts';
+import { warn } from '../terminal.ts';
 import { approverFor } from './approval.ts';
 import type { Agent, Context } from './contract.ts';
 import { runInAgentsShell } from './shell.ts';
@@ -22,9 +22,7 @@ export function hostFor(ctx: Context, agent: Agent, workspace: string): Host {
     approve: approverFor(ctx, agent),
     runSubagent: (request) => runSubagent(ctx, agent, request),
     listTools: () => ctx.tools.schemas(agent).map(({ name }) => name),
+    // The host's own logger prints nothing in a headless run.
     warn,
   };
 }
-
-/** The host's own logger prints nothing in a headless run. */
-export const warn = (message: string) => console.error(`steersman: ${printable(message)}`);

@@ -1,10 +1,12 @@
 import { Steersman } from '../../actors/session/steersman.ts';
+import { InvalidSettingsFile } from '../../actors/settings/layer.ts';
 import { InvalidInput } from '../../machines/settings/parse.ts';
-import { parseSettings, type SettingsInput } from '../../machines/settings/settings.ts';
+import type { SettingsInput } from '../../machines/settings/settings.ts';
 import { SupervisedAgents } from './agents.ts';
 import { superviseCalls } from './calls.ts';
 import type { Context } from './contract.ts';
 import { registerInvariants } from './invariants.ts';
+import { settingsAtLoad } from './settings.ts';
 import { registerSkill } from './skill.ts';
 import { registerSlashCommand } from './slash-command.ts';
 import { registerTools } from './tools.ts';
@@ -22,10 +24,11 @@ export const Config = {
     vendor: 'steersman',
     validate(value: unknown) {
       try {
-        parseSettings(value);
+        settingsAtLoad((value ?? {}) as SettingsInput);
         return { value: (value ?? {}) as SettingsInput };
       } catch (error) {
         if (error instanceof InvalidInput) return { issues: error.problems };
+        if (error instanceof InvalidSettingsFile) return { issues: [{ message: error.message }] };
         throw error;
       }
     },
@@ -34,8 +37,8 @@ export const Config = {
 
 /** Supervises every agent of a DeepSeek Harness, subagents included. */
 export function apply(ctx: Context, settings?: SettingsInput): void {
-  const steersman = new Steersman(settings);
-  const agents = new SupervisedAgents(ctx, steersman);
+  const steersman = new Steersman(settingsAtLoad(settings));
+  const agents = new SupervisedAgents(ctx, steersman, settings);
   ctx.effect(() => () => agents.close());
   superviseCalls(ctx, agents);
   superviseTurns(ctx, agents);

@@ -1,7 +1,7 @@
 import type { Settings } from '../../machines/settings/settings.ts';
 import { readSkill } from '../skill/skill.ts';
+import { warn } from '../terminal.ts';
 import type { Context } from './contract.ts';
-import { warn } from './host.ts';
 
 /** Puts the bundled skill in the host's catalogue, where the profile has one. */
 export function registerSkill(ctx: Context, { registerBundledSkill }: Settings): void {

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { stopRefusal } from '../../machines/notices.ts';
 import { excerpt } from '../../machines/text/clip.ts';
+import { warn } from '../terminal.ts';
 import type { SupervisedAgents } from './agents.ts';
 import type { Context, Message } from './contract.ts';
-import { warn } from './host.ts';
 import { textOf } from './results.ts';
 
 /** Reports each turn's prompts, steps and end, delivers notices, and refuses a stop when the machines do. */
@@ -29,8 +29,7 @@ export function superviseTurns(ctx: Context, agents: SupervisedAgents): void {
 
   ctx.on('agent/turn-stopping', async ({ agent, signal }) => {
     const verdict = await (await agents.of(agent).session).beforeStop(signal);
-    if (verdict.decision === 'deny')
-      agent.steer(notice(stopRefusal(verdict.reason)));
+    if (verdict.decision === 'deny') agent.steer(notice(stopRefusal(verdict.reason)));
   });
 
   ctx.on('session/event', ({ id }, { type, seq }) => {

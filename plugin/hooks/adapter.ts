@@ -65,7 +65,10 @@ export function ownCall(prefix: string, { id, tool, args }: CallRequest): CallRe
 }
 
 /** The events and fields that all three hosts spell alike. */
-export const started = ({ source }: Payload): HookEvent => ({ type: 'started', resumed: source === 'resume' });
+export const started = ({ source }: Payload): HookEvent => ({
+  type: 'started',
+  resumed: source === 'resume',
+});
 export const prompted = ({ prompt }: Payload): HookEvent => ({ type: 'prompted', text: text(prompt) ?? '' });
 export const stopping = (): HookEvent => ({ type: 'stopping' });
 export const reportedCall = (payload: Payload): CallRequest => ({
@@ -86,7 +89,9 @@ export function standardAnswer({ objection, notice, warning }: Reply, event: Hoo
   };
   return {
     ...(objection && !decides && { decision: 'block', reason: objection.reason }),
-    ...((decides || notice) && { hookSpecificOutput: { hookEventName: payload.hook_event_name, ...specific } }),
+    ...((decides || notice) && {
+      hookSpecificOutput: { hookEventName: payload.hook_event_name, ...specific },
+    }),
     ...(warning && { systemMessage: warning }),
   };
 }

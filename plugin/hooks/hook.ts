@@ -1,4 +1,3 @@
-import type { SettingsInput } from '../../machines/settings/settings.ts';
 import { closeSync, openSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -6,6 +5,7 @@ import type { Host } from '../../actors/session/host.ts';
 import type { Session } from '../../actors/session/session.ts';
 import { Steersman } from '../../actors/session/steersman.ts';
 import { locateState } from '../../actors/settings/location.ts';
+import type { SettingsInput } from '../../machines/settings/settings.ts';
 import { digest } from '../../machines/text/digest.ts';
 import { printable } from '../terminal.ts';
 import { fields, type HookEvent, type Payload, type Reply, text } from './adapter.ts';
@@ -14,7 +14,11 @@ import { react } from './react.ts';
 import { type Caller, openCallersSession } from './sessions.ts';
 
 /** What a host's hook answers to one payload: an object to print, which is empty when there is nothing to say. */
-export async function answerHook(hostName: HookHost, input: unknown, overrides?: SettingsInput): Promise<object> {
+export async function answerHook(
+  hostName: HookHost,
+  input: unknown,
+  overrides?: SettingsInput,
+): Promise<object> {
   const adapter = adapters[hostName];
   const payload = fields(input);
   const name = text(payload.hook_event_name) ?? '';
@@ -30,12 +34,25 @@ export async function answerHook(hostName: HookHost, input: unknown, overrides?:
     isNewFault: (cause) => isFirstTime(`${caller.sessionId} ${cause}`),
   };
   // A payload that names no session is still guarded.
-  const steersman = new Steersman({ ...(await locateState(caller.cwd)), ...overrides }, caller.sessionId ? {} : { store: null });
+  const steersman = new Steersman(
+    { ...(await locateState(caller.cwd)), ...overrides },
+    caller.sessionId ? {} : { store: null },
+  );
   try {
-    const session = await openCallersSession(steersman, caller, host, event.type === 'started' && event.resumed);
+    const session = await openCallersSession(
+      steersman,
+      caller,
+      host,
+      event.type === 'started' && event.resumed,
+    );
     let reply = await react(session, event);
-    if ((session.parent ?? session).recorder.trouble || session.recorder.trouble) reply = await withoutJournal(session, event, reply);
-    return adapter.answer({ ...reply, warning: printable([...new Set(warnings)].join('\n')) }, event, payload);
+    if ((session.parent ?? session).recorder.trouble || session.recorder.trouble)
+      reply = await withoutJournal(session, event, reply);
+    return adapter.answer(
+      { ...reply, warning: printable([...new Set(warnings)].join('\n')) },
+      event,
+      payload,
+    );
   } finally {
     await steersman.close().catch(() => {});
   }
@@ -54,7 +71,9 @@ async function withoutJournal(session: Session, event: HookEvent, { objection }:
   const { id, workspace, settings } = session.info;
   if (settings.mode === 'strict') {
     const trouble = session.fault ?? session.parent?.fault ?? '';
-    const reason = objection.reason.includes(trouble) ? objection.reason : `${objection.reason}\n${trouble} Tell the user, and stop.`;
+    const reason = objection.reason.includes(trouble)
+      ? objection.reason
+      : `${objection.reason}\n${trouble} Tell the user, and stop.`;
     return { objection: { ...objection, reason } };
   }
   const alone = new Steersman({ stateDir: session.stateDir }, { store: null });

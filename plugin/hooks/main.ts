@@ -1,10 +1,10 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import type { SettingsInput } from '../../machines/settings/settings.ts';
-import { hasUserHook } from './user-hook.ts';
 import { warn } from '../terminal.ts';
 import { fields, text } from './adapter.ts';
 import type { HookHost } from './adapters.ts';
 import { answerHook } from './hook.ts';
+import { hasUserHook } from './user-hook.ts';
 
 export { isHookHost } from './adapters.ts';
 
@@ -14,7 +14,10 @@ export { UNLESS_USER_FLAG } from './user-hook.ts';
  * Answers the payload on stdin. It never rejects and sets no exit code, since a host may take either for a refusal.
  * It gives a name for the sort of work that it did, if it did any.
  */
-export async function runHook(host: HookHost, { unlessUserHook, overrides }: { unlessUserHook?: boolean; overrides?: SettingsInput }): Promise<string | undefined> {
+export async function runHook(
+  host: HookHost,
+  { unlessUserHook, overrides }: { unlessUserHook?: boolean; overrides?: SettingsInput },
+): Promise<string | undefined> {
   try {
     const payload = fields(JSON.parse(readFileSync(0, 'utf8').replace(/^\uFEFF/, '')));
     if (unlessUserHook && hasUserHook()) return undefined;
@@ -28,4 +31,3 @@ export async function runHook(host: HookHost, { unlessUserHook, overrides }: { u
     return undefined;
   }
 }
-

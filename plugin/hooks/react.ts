@@ -1,6 +1,6 @@
 import type { Session } from '../../actors/session/session.ts';
-import { STOP_REFUSED, stopRefusal } from '../../machines/notices.ts';
 import type { CallRequest } from '../../machines/calls/call.ts';
+import { STOP_REFUSED, stopRefusal } from '../../machines/notices.ts';
 import type { HookEvent, Reply } from './adapter.ts';
 
 /**

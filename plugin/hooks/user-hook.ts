@@ -8,7 +8,8 @@ export const UNLESS_USER_FLAG = '--unless-user-hook';
 export const codexHome = () => process.env.CODEX_HOME || join(homedir(), '.codex');
 
 /** Whether a text holds a command that starts Steersman's hook. */
-export const isOurHook = (command: unknown) => typeof command === 'string' && /steersman(\.cjs)?['"\\]* hook /.test(command);
+export const isOurHook = (command: unknown) =>
+  typeof command === 'string' && /steersman(\.cjs)?['"\\]* hook /.test(command);
 
 export function hasUserHook(): boolean {
   const file = join(codexHome(), 'hooks.json');

@@ -1,7 +1,7 @@
-import { isOurHook } from '../hooks/user-hook.ts';
 import { join } from 'node:path';
 import { fields, type Payload, SERVER_NAME } from '../hooks/adapter.ts';
 import { adapters } from '../hooks/adapters.ts';
+import { isOurHook } from '../hooks/user-hook.ts';
 import { skillFile } from '../skill/skill.ts';
 import { type Edit, readIfThere } from './edits.ts';
 import { JsonText } from './json-text.ts';
@@ -18,11 +18,16 @@ export function attachmentEdits(setup: HostSetup, scope: Scope, remove: boolean)
   return [
     { path: files.hooks, what: 'hooks', apply: (old) => withHooks(old, setup, handler) },
     { path: files.server, what: 'MCP server', apply: (old) => withServer(old, files.server, server) },
-    { path: skillPath(setup, scope), what: 'skill', apply: () => (remove ? '' : (readIfThere(skillFile()) ?? '')) },
+    {
+      path: skillPath(setup, scope),
+      what: 'skill',
+      apply: () => (remove ? '' : (readIfThere(skillFile()) ?? '')),
+    },
   ];
 }
 
-export const skillPath = (setup: HostSetup, scope: Scope) => join(setup.files(scope).skills, 'steersman/SKILL.md');
+export const skillPath = (setup: HostSetup, scope: Scope) =>
+  join(setup.files(scope).skills, 'steersman/SKILL.md');
 
 export const hookHandler = (setup: HostSetup, scope: Scope, launcher: string[]) =>
   setup.handler(commandLine([...launcher, 'hook', setup.name]), scope);
@@ -50,8 +55,10 @@ function withHooks(old: string, setup: HostSetup, handler?: object): string {
     const kept = handler && found.shift();
     for (const { path, isAlone } of found.toReversed()) json.remove(isAlone ? path.slice(0, 3) : path);
     const groups = json.get(['hooks', event]);
-    if (kept) json.set(kept.path, { ...handler, ...fields(json.get(kept.path)), command: fields(handler).command });
-    else if (handler) json.set(['hooks', event, Array.isArray(groups) ? groups.length : 0], { hooks: [handler] });
+    if (kept)
+      json.set(kept.path, { ...handler, ...fields(json.get(kept.path)), command: fields(handler).command });
+    else if (handler)
+      json.set(['hooks', event, Array.isArray(groups) ? groups.length : 0], { hooks: [handler] });
   }
   return String(json);
 }

@@ -10,7 +10,11 @@ export async function converse(
   messages: { method: string; params?: object }[],
 ): Promise<Payload> {
   const server = execa(program, args, { ...options, reject: false, timeout: PATIENCE_MS });
-  const waiting = messages.map((message, id) => ({ jsonrpc: '2.0', ...message, ...(message.params && { id }) }));
+  const waiting = messages.map((message, id) => ({
+    jsonrpc: '2.0',
+    ...message,
+    ...(message.params && { id }),
+  }));
   function sendRequest(): number | undefined {
     const message = waiting.shift();
     if (message) server.stdin.write(`${JSON.stringify(message)}\n`);
@@ -29,5 +33,9 @@ export async function converse(
   }
   const { code, stderr } = await server;
   if (last && !last.error) return fields(last.result);
-  throw new Error(code === 'ENOENT' ? `${program} is not on the PATH` : String(fields(last?.error).message ?? (stderr.slice(-300) || 'it gave no answer')));
+  throw new Error(
+    code === 'ENOENT'
+      ? `${program} is not on the PATH`
+      : String(fields(last?.error).message ?? (stderr.slice(-300) || 'it gave no answer')),
+  );
 }

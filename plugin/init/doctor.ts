@@ -14,7 +14,11 @@ import { type Check, note, ok, problem } from './setup.ts';
 export type Finding = Check & { subject: string };
 
 /** Checks the settings and the state, then one host or every host that Steersman is attached to. */
-export async function doctor(folder: string, only: HookHost | 'dsh' | undefined, overrides: SettingsInput): Promise<Finding[]> {
+export async function doctor(
+  folder: string,
+  only: HookHost | 'dsh' | undefined,
+  overrides: SettingsInput,
+): Promise<Finding[]> {
   const findings: Finding[] = [];
   async function examine(subject: string, check: () => Promise<Check[]>): Promise<number> {
     const checks = await check().catch((error: Error) => [problem(error.message)]);
@@ -25,7 +29,9 @@ export async function doctor(folder: string, only: HookHost | 'dsh' | undefined,
   const { settings, files, problem: invalid, untrusted } = loadSettings(folder, overrides);
   await examine('settings', async () => [
     ...[invalid, untrusted].filter((message) => message !== undefined).map(problem),
-    ok(`${settings.mode} mode with ${settings.gateRegistry.length} gate(s), from ${files.join(' and ') || 'the defaults'}.`),
+    ok(
+      `${settings.mode} mode with ${settings.gateRegistry.length} gate(s), from ${files.join(' and ') || 'the defaults'}.`,
+    ),
   ]);
   let sessions: SessionRecord[] = [];
   await examine('state', async () => {
@@ -43,7 +49,11 @@ export async function doctor(folder: string, only: HookHost | 'dsh' | undefined,
     attached = true;
     const last = sessions.find((session) => session.host === host);
     await examine(host, async () => [
-      note(last ? `Its last event was at ${new Date(last.updatedAt).toISOString()}, in session ${last.id}.` : 'No session has been recorded from it yet.'),
+      note(
+        last
+          ? `Its last event was at ${new Date(last.updatedAt).toISOString()}, in session ${last.id}.`
+          : 'No session has been recorded from it yet.',
+      ),
     ]);
   }
   if (!attached) {
@@ -55,7 +65,10 @@ export async function doctor(folder: string, only: HookHost | 'dsh' | undefined,
 
 async function checkHost(host: HookHost, folder: string): Promise<Check[]> {
   const setup = setups[host];
-  const [user, project] = [{ name: 'user', folder }, { name: 'project', folder }] as const;
+  const [user, project] = [
+    { name: 'user', folder },
+    { name: 'project', folder },
+  ] as const;
   const isHome = setup.files(user).hooks === setup.files(project).hooks;
   return [...(await checkAttachment(setup, user)), ...(isHome ? [] : await checkAttachment(setup, project))];
 }

@@ -43,7 +43,8 @@ export function planChanges(edits: Edit[], scope: Scope): FileChange[] {
     if (scope.name === 'project' && !isInside(resolved(path), resolved(scope.folder)))
       throw new Error(`${path} is a link to ${resolved(path)}, which is outside the project.`);
     // A link belongs to whoever keeps the user's dotfiles, so it stays.
-    const isRemoved = isEmpty(edited) && resolved(path) === join(resolved(dirname(path)), path.slice(dirname(path).length));
+    const isRemoved =
+      isEmpty(edited) && resolved(path) === join(resolved(dirname(path)), path.slice(dirname(path).length));
     return { path, what: own.map(({ what }) => what), before, after: isRemoved ? undefined : edited };
   });
 }

@@ -17,7 +17,12 @@ export interface InitOptions {
 }
 
 export interface InitReport {
-  changes: { action: 'create' | 'update' | 'delete' | 'run'; target: string; what: string; lines?: string[] }[];
+  changes: {
+    action: 'create' | 'update' | 'delete' | 'run';
+    target: string;
+    what: string;
+    lines?: string[];
+  }[];
   nextSteps: string[];
 }
 
@@ -25,10 +30,13 @@ export interface InitReport {
 export async function init(host: HookHost | 'dsh', options: InitOptions): Promise<InitReport> {
   const { changes, nextSteps } = host === 'dsh' ? await initDsh(options) : initHooks(host, options);
   const fleeting = /[\\/](_npx|dlx)[\\/]/.test(packageRoot());
-  const lasting = 'This copy of Steersman is in a cache that gets emptied. Install it with "npm install -g", and run init again.';
+  const lasting =
+    'This copy of Steersman is in a cache that gets emptied. Install it with "npm install -g", and run init again.';
   return {
     changes,
-    nextSteps: options.remove ? [] : [...(fleeting ? [lasting] : []), ...nextSteps, `Check the set-up with "steersman doctor ${host}".`],
+    nextSteps: options.remove
+      ? []
+      : [...(fleeting ? [lasting] : []), ...nextSteps, `Check the set-up with "steersman doctor ${host}".`],
   };
 }
 
@@ -49,11 +57,17 @@ function initHooks(host: HookHost, { scope, remove, dryRun }: InitOptions): Init
 
 async function initDsh({ scope, remove, dryRun, profiles }: InitOptions): Promise<InitReport> {
   if (scope.name === 'project')
-    throw new Error('dsh loads plugins by profile, not by project. Run "steersman init dsh --profile NAME", and keep the project\'s settings in .steersman.yaml.');
+    throw new Error(
+      'dsh loads plugins by profile, not by project. Run "steersman init dsh --profile NAME", and keep the project\'s settings in .steersman.yaml.',
+    );
   const commands = dshCommands(profiles, remove);
   if (!dryRun) for (const command of commands) await runDsh(command);
   return {
-    changes: commands.map((command) => ({ action: 'run', target: commandLine(command), what: 'plugin, tools and skill' })),
+    changes: commands.map((command) => ({
+      action: 'run',
+      target: commandLine(command),
+      what: 'plugin, tools and skill',
+    })),
     nextSteps: ['Start dsh anew.'],
   };
 }
@@ -61,7 +75,9 @@ async function initDsh({ scope, remove, dryRun, profiles }: InitOptions): Promis
 /** Only the lines that change, masked: these files hold other servers' keys. */
 function changedLines({ before = '', after = '' }: FileChange): string[] {
   const { hunks } = structuredPatch('', '', before, after, '', '', { context: 0 });
-  return hunks.flatMap(({ lines }) => lines.filter((line) => /^[+-]/.test(line)).map((line) => shortened(maskSecrets(line))));
+  return hunks.flatMap(({ lines }) =>
+    lines.filter((line) => /^[+-]/.test(line)).map((line) => shortened(maskSecrets(line))),
+  );
 }
 
 const shortened = (line: string) => (line.length > 300 ? `${line.slice(0, 300)}…` : line.trimEnd());

@@ -23,7 +23,10 @@ export class JsonText {
     const errors: ParseError[] = [];
     const root = this.#parse(errors);
     const [error] = errors;
-    if (error) throw new Error(`line ${text.slice(0, error.offset).split('\n').length}: not valid JSON (${printParseErrorCode(error.error)}).`);
+    if (error)
+      throw new Error(
+        `line ${text.slice(0, error.offset).split('\n').length}: not valid JSON (${printParseErrorCode(error.error)}).`,
+      );
     if (root?.type !== 'object') throw new Error('expected a JSON object.');
   }
 
@@ -39,8 +42,10 @@ export class JsonText {
     const [above, key = ''] = [path.slice(0, -1), path.at(-1)];
     const parent = this.#find(above);
     const expected = typeof key === 'number' ? 'array' : 'object';
-    if (node) this.#splice(node.offset, node.offset + node.length, this.#format(value, this.#indentAt(node.offset)));
-    else if (!parent || parent.type === 'null') this.set(above, expected === 'array' ? [value] : { [key]: value });
+    if (node)
+      this.#splice(node.offset, node.offset + node.length, this.#format(value, this.#indentAt(node.offset)));
+    else if (!parent || parent.type === 'null')
+      this.set(above, expected === 'array' ? [value] : { [key]: value });
     else if (parent.type === expected) this.#append(parent, key, value);
     else throw new Error(`${above.join('.')}: expected an ${expected}, but got ${parent.type}.`);
   }
@@ -81,7 +86,11 @@ export class JsonText {
     const trailing = last !== undefined && this.#commaAfter(last) !== undefined;
     const label = typeof key === 'string' ? `${JSON.stringify(key)}: ` : '';
     const closing = this.#text.slice(end, close).includes('\n') ? '' : this.#newline + outer;
-    this.#splice(end, end, `${this.#newline}${indent}${label}${this.#format(value, indent)}${trailing ? ',' : ''}${closing}`);
+    this.#splice(
+      end,
+      end,
+      `${this.#newline}${indent}${label}${this.#format(value, indent)}${trailing ? ',' : ''}${closing}`,
+    );
     if (last && !trailing) this.#splice(last.offset + last.length, last.offset + last.length, ',');
   }
 

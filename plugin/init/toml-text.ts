@@ -7,7 +7,9 @@ export function parseToml(text: string): Payload {
   try {
     return structuredClone(parse(text.replace(/^\uFEFF/, ''), { integersAsBigInt: 'asNeeded' }));
   } catch (error) {
-    throw error instanceof TomlError ? new Error(`line ${error.line}: ${error.message.split('\n')[0]}`) : error;
+    throw error instanceof TomlError
+      ? new Error(`line ${error.line}: ${error.message.split('\n')[0]}`)
+      : error;
   }
 }
 
@@ -25,7 +27,9 @@ export function withTable(text: string, group: string, name: string, value?: Pay
 
   const wanted = { ...before, [group]: { ...others, ...(value && { [name]: value }) } };
   if (!readsAs(edited, wanted, group))
-    throw new Error(`${group} is written inline. Write each of its entries as a [${group}.NAME] table, and try again.`);
+    throw new Error(
+      `${group} is written inline. Write each of its entries as a [${group}.NAME] table, and try again.`,
+    );
   return edited;
 }
 

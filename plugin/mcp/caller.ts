@@ -21,7 +21,10 @@ const RECENT_ENTRIES = 50;
  * Whose call this is. Codex says so with each call. Elsewhere the hook has just journalled the call, so it belongs
  * to the session that awaits its result. The id in Claude Code's environment goes stale, and so comes last.
  */
-export async function findCaller(store: Store | undefined, request: ToolRequest): Promise<Caller | undefined> {
+export async function findCaller(
+  store: Store | undefined,
+  request: ToolRequest,
+): Promise<Caller | undefined> {
   const { cwd } = request;
   const { sessionId, threadId } = fields(request.meta);
   if (typeof sessionId === 'string' && sessionId)

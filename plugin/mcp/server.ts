@@ -42,9 +42,15 @@ export function serveTools(hostName: string, overrides: SettingsInput): void {
     try {
       // The session may have begun under another name for this tool than the one that is listed now.
       const isLoop = name === toolName(falsificationTool, settings);
-      const answer = await session.callTool(isLoop ? session.info.settings.falsificationToolName : name, args, signal);
+      const answer = await session.callTool(
+        isLoop ? session.info.settings.falsificationToolName : name,
+        args,
+        signal,
+      );
       const notes = [isNew && UNHOOKED, session.recorder.trouble];
-      const content = [answer.text, ...notes].flatMap((text) => (text ? [{ type: 'text' as const, text }] : []));
+      const content = [answer.text, ...notes].flatMap((text) =>
+        text ? [{ type: 'text' as const, text }] : [],
+      );
       return { content, isError: answer.isError };
     } finally {
       await session.close();
@@ -53,7 +59,10 @@ export function serveTools(hostName: string, overrides: SettingsInput): void {
   }
 
   serveStdio(() => {
-    const server = new Server({ name: SERVER_NAME, version: manifest.version }, { capabilities: { tools: {} }, instructions: INSTRUCTIONS });
+    const server = new Server(
+      { name: SERVER_NAME, version: manifest.version },
+      { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
+    );
     // A host lists tools before it has a session, and may never list them again, so all are shown from the start.
     server.setRequestHandler('tools/list', () => ({
       tools: tools.map((tool) => {

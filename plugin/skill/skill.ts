@@ -10,9 +10,10 @@ export interface Skill {
 
 /** The skill that ships with the package. */
 export function readSkill(): Skill {
-  // The package's own export finds the file from the source and from the bundle alike.
-  const path = createRequire(import.meta.url).resolve('dsh-steersman/SKILL.md');
-  const [, frontMatter = '', ...body] = readFileSync(path, 'utf8').split(/^---\r?\n/m);
+  const [, frontMatter = '', ...body] = readFileSync(skillFile(), 'utf8').split(/^---\r?\n/m);
   const field = (key: string) => new RegExp(`^${key}: (.*)`, 'm').exec(frontMatter)?.[1] ?? '';
   return { name: field('name'), description: field('description'), content: body.join('---\n').trim() };
 }
+
+/** The package's own export finds the file from the source and from the bundle alike. */
+export const skillFile = () => createRequire(import.meta.url).resolve('dsh-steersman/SKILL.md');

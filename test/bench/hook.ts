@@ -13,7 +13,11 @@ const [WARM_UP, ROUNDS] = [3, 31];
 /** Each is put to both hooks as a whole process. The last is only judged, like the others: nothing runs them. */
 const CASES = [
   { name: 'a read', session: 'short', command: (round) => `grep -rn value${round} src | head -20` },
-  { name: 'a read, 10,000 events', session: 'long', command: (round) => `grep -rn value${round} src | head -20` },
+  {
+    name: 'a read, 10,000 events',
+    session: 'long',
+    command: (round) => `grep -rn value${round} src | head -20`,
+  },
   { name: 'a change', session: 'short', command: (round) => `node scripts/report.js --module ${round}` },
   { name: 'a refusal', session: 'refused', command: (round) => `rm -rf ~/notes${round} ~`, refused: true },
 ];
@@ -29,9 +33,15 @@ const suite: Suite = () =>
 
     function time(args: string[], payload: object, refused = false): number {
       const start = performance.now();
-      const { stdout, stderr } = spawnSync(process.execPath, args, { cwd: workspace, env, input: JSON.stringify(payload), encoding: 'utf8' });
+      const { stdout, stderr } = spawnSync(process.execPath, args, {
+        cwd: workspace,
+        env,
+        input: JSON.stringify(payload),
+        encoding: 'utf8',
+      });
       const elapsed = performance.now() - start;
-      if (stderr || /"(deny|ask)"/.test(stdout) !== refused) throw new Error(`${args[0]} answered: ${stdout}${stderr}`);
+      if (stderr || /"(deny|ask)"/.test(stdout) !== refused)
+        throw new Error(`${args[0]} answered: ${stdout}${stderr}`);
       return elapsed;
     }
 
@@ -39,9 +49,19 @@ const suite: Suite = () =>
     for (const { name, session, command, refused } of CASES) {
       const times = { peer: [], before: [], after: [] };
       for (let round = -WARM_UP; round < ROUNDS; round++) {
-        const call = { session_id: session, cwd: workspace, tool_name: 'Bash', tool_use_id: `${name}${round}`, tool_input: { command: command(round) } };
+        const call = {
+          session_id: session,
+          cwd: workspace,
+          tool_name: 'Bash',
+          tool_use_id: `${name}${round}`,
+          tool_input: { command: command(round) },
+        };
         const before = { ...call, hook_event_name: 'PreToolUse' };
-        const after = { ...call, hook_event_name: 'PostToolUse', tool_response: { stdout: `line ${round}`, stderr: '' } };
+        const after = {
+          ...call,
+          hook_event_name: 'PostToolUse',
+          tool_response: { stdout: `line ${round}`, stderr: '' },
+        };
         const bare = time([join(folder, 'empty.cjs')], before);
         times.peer.push(time(PEER, before, refused) - bare);
         times.before.push(time(OURS, before, refused) - bare);

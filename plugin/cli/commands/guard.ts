@@ -4,8 +4,9 @@ import { stateDirOf } from '../../../actors/journal/open-store.ts';
 import { opinionOn } from '../../../machines/guard/findings.ts';
 import { quote } from '../../../machines/shell/canonical.ts';
 import { excerpt } from '../../../machines/text/clip.ts';
-import { printable } from '../../terminal.ts';
+import { printable, warn } from '../../terminal.ts';
 import { EXIT_BAD_INPUT, EXIT_CHECK_FAILED, report, reporting } from '../output.ts';
+import { givenSettings } from '../state.ts';
 
 type Judge = Awaited<ReturnType<typeof judgeFor>>;
 
@@ -33,12 +34,15 @@ export function guardCommand(program: Command): void {
 
 async function judgeFor(cli: Command) {
   const { examineCall } = await import('../../../actors/guard/examine.ts');
-  const scene = {
-    workspace: process.cwd(),
-    stateDir: stateDirOf(cli.optsWithGlobals<{ stateDir?: string }>()),
-  };
+  const { loadSettings } = await import('../../../actors/settings/load.ts');
+  const { settings, problem, untrusted } = loadSettings(process.cwd(), givenSettings(cli));
+  if (problem) throw new Error(problem);
+  if (untrusted) warn(untrusted);
+  const scene = { workspace: process.cwd(), stateDir: stateDirOf(settings) };
   return async (command: string) => {
-    const opinion = opinionOn(await examineCall({ id: 'guard', tool: 'bash', args: { command } }, [], scene));
+    const opinion = opinionOn(
+      await examineCall({ id: 'guard', tool: 'bash', args: { command } }, settings.feedforward, scene),
+    );
     return {
       command,
       decision: opinion?.decision ?? 'allow',

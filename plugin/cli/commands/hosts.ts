@@ -14,7 +14,8 @@ interface InitFlags {
   remove?: boolean;
 }
 
-const hostArgument = (usage: string, hosts: string[] = ['dsh', ...hookHosts]) => new Argument(usage, 'the agent host').choices(hosts);
+const hostArgument = (usage: string, hosts: string[] = ['dsh', ...hookHosts]) =>
+  new Argument(usage, 'the agent host').choices(hosts);
 
 /** The commands that attach Steersman to an agent host, and those that the host then runs. */
 export function hostCommands(program: Command): void {
@@ -28,15 +29,36 @@ export function hostCommands(program: Command): void {
   init.action(async (host: HostName, { project, profile, dryRun = false, remove = false }: InitFlags) => {
     if (profile && host !== 'dsh') throw new Error('--profile is for dsh alone.');
     const scope = { name: project ? 'project' : 'user', folder: process.cwd() } as const;
-    const done = await (await import('../../init/init.ts')).init(host, { scope, dryRun, remove, profiles: profile });
+    const done = await (await import('../../init/init.ts')).init(host, {
+      scope,
+      dryRun,
+      remove,
+      profiles: profile,
+    });
     report(init, { host, scope: scope.name, dryRun, ...done }, () => describeInit(done, dryRun));
   });
 
-  const doctor = reporting(program, 'doctor', 'prove that the set-up is live, or name what is wrong').addArgument(hostArgument('[host]'));
+  const doctor = reporting(
+    program,
+    'doctor',
+    'prove that the set-up is live, or name what is wrong',
+  ).addArgument(hostArgument('[host]'));
   doctor.action(async (host?: HostName) => {
-    const checks = await (await import('../../init/doctor.ts')).doctor(process.cwd(), host, givenSettings(doctor));
+    const checks = await (await import('../../init/doctor.ts')).doctor(
+      process.cwd(),
+      host,
+      givenSettings(doctor),
+    );
     const ok = checks.every(({ status }) => status !== 'problem');
-    report(doctor, { ok, checks }, () => table(checks.map(({ status, subject, message }) => [status === 'problem' ? 'PROBLEM' : status, subject, message])));
+    report(doctor, { ok, checks }, () =>
+      table(
+        checks.map(({ status, subject, message }) => [
+          status === 'problem' ? 'PROBLEM' : status,
+          subject,
+          message,
+        ]),
+      ),
+    );
     if (!ok) process.exitCode = EXIT_CHECK_FAILED;
   });
 
@@ -53,8 +75,12 @@ export function hostCommands(program: Command): void {
   const mcp = program
     .command('mcp')
     .description("serve Steersman's tools over MCP on stdio")
-    .addOption(new Option('--host <name>', 'the host that starts it').choices([...hookHosts, 'mcp']).default('mcp'));
-  mcp.action(async ({ host }: { host: string }) => (await import('../../mcp/server.ts')).serveTools(host, givenSettings(mcp)));
+    .addOption(
+      new Option('--host <name>', 'the host that starts it').choices([...hookHosts, 'mcp']).default('mcp'),
+    );
+  mcp.action(async ({ host }: { host: string }) =>
+    (await import('../../mcp/server.ts')).serveTools(host, givenSettings(mcp)),
+  );
 }
 
 function describeInit({ changes, nextSteps }: InitReport, dryRun: boolean): string {
@@ -64,5 +90,8 @@ function describeInit({ changes, nextSteps }: InitReport, dryRun: boolean): stri
     ...lines.map((line) => `  ${line}`),
   ]);
   const steps = nextSteps.map((step, index) => `${index + 1}. ${step}`);
-  return [lines.join('\n') || 'Nothing to change.', ...(steps.length > 0 ? ['', 'Next:', ...steps] : [])].join('\n');
+  return [
+    lines.join('\n') || 'Nothing to change.',
+    ...(steps.length > 0 ? ['', 'Next:', ...steps] : []),
+  ].join('\n');
 }

@@ -3,9 +3,9 @@ import type { CallResult } from '../../../machines/calls/outcome.ts';
 import {
   fields,
   type HookAdapter,
-  type Payload,
   kindIn,
   ownCall,
+  type Payload,
   prompted,
   reportedCall,
   SERVER_NAME,
@@ -26,7 +26,8 @@ const TOOLS = {
 };
 
 /** A command line that ends in a program whose exit code 1 Claude Code reports as a success. */
-const ENDS_LENIENTLY = /(?:^|[|;&\n])[ \t]*(?:git )?(?:[ef]?grep|rg|find|diff|test|\[)\s(?:'[^']*'|"[^"]*"|[<>]&|[^|;&\n'"])*$/;
+const ENDS_LENIENTLY =
+  /(?:^|[|;&\n])[ \t]*(?:git )?(?:[ef]?grep|rg|find|diff|test|\[)\s(?:'[^']*'|"[^"]*"|[<>]&|[^|;&\n'"])*$/;
 
 export const claudeCode: HookAdapter = {
   canAsk: true,
@@ -42,7 +43,11 @@ export const claudeCode: HookAdapter = {
     },
     PostToolUseFailure(payload) {
       const call = callOf(payload);
-      return { type: 'called', call, result: claudeFailure(call, textOf(payload.error), payload.is_interrupt === true) };
+      return {
+        type: 'called',
+        call,
+        result: claudeFailure(call, textOf(payload.error), payload.is_interrupt === true),
+      };
     },
     Stop: unlessWaiting,
     SubagentStop: stopping,
@@ -82,5 +87,7 @@ export function claudeFailure({ kind }: CallRequest, error: string, interrupted 
   const [line, code] = (kind === 'shell' && !interrupted && /^Exit code (\d+)\n?/.exec(error)) || [];
   if (!line) return { output: error, isError: true };
   const output = error.slice(line.length);
-  return /^Command timed out after/m.test(output) ? { output, timedOut: true } : { output, exitCode: Number(code) };
+  return /^Command timed out after/m.test(output)
+    ? { output, timedOut: true }
+    : { output, exitCode: Number(code) };
 }

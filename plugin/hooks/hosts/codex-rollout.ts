@@ -8,7 +8,12 @@ const NEWLINE = 10;
 
 /** How a command ended. Codex tells its hooks no exit code, but may have written one to its transcript. */
 export function finishedCommand(transcript: unknown, id: string) {
-  const line = findLine(transcript, id, REACHES, ({ type, item }) => type === 'item_completed' && fields(item).id === id);
+  const line = findLine(
+    transcript,
+    id,
+    REACHES,
+    ({ type, item }) => type === 'item_completed' && fields(item).id === id,
+  );
   return line && commandOf(fields(line.item));
 }
 
@@ -24,7 +29,12 @@ export function commandOf({ exit_code, cwd, aggregated_output }: Payload) {
 
 /** The folder that the model named for a command, which the hook's payload leaves out. */
 export function workdirOf(transcript: unknown, id: string): string | undefined {
-  const line = findLine(transcript, id, REACHES.slice(0, 1), ({ type, call_id }) => type === 'function_call' && call_id === id);
+  const line = findLine(
+    transcript,
+    id,
+    REACHES.slice(0, 1),
+    ({ type, call_id }) => type === 'function_call' && call_id === id,
+  );
   return text(parseFields(text(line?.arguments)).workdir);
 }
 
@@ -59,4 +69,3 @@ function readTail(path: string, reach: number): Buffer {
     if (file !== undefined) closeSync(file);
   }
 }
-

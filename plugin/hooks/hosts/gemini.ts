@@ -79,7 +79,10 @@ export function geminiResult({ kind }: CallRequest, shown: string, isError: bool
   const signal = take('Signal: ');
   const code = take('Exit Code: ') ?? (signal ? 128 + (Number(signal) || 0) : group && 0);
   const printed = lines.join('\n');
-  return { output: printed === '(empty)' ? '' : printed, exitCode: /^-?\d+$/.test(`${code}`) ? Number(code) : undefined };
+  return {
+    output: printed === '(empty)' ? '' : printed,
+    exitCode: /^-?\d+$/.test(`${code}`) ? Number(code) : undefined,
+  };
 }
 
 function answer({ objection, notice, warning }: Reply, event: HookEvent, payload: Payload): object {

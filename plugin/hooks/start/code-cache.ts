@@ -15,7 +15,10 @@ export function loadCached<Exports>(file: string, folder: string, require: (id: 
   const { size, ctimeMs } = statSync(file);
   const cache = join(folder, `${process.version}-${process.arch}-${size}-${Math.trunc(ctimeMs)}`);
   const { sorts, cachedData } = readCache(cache);
-  const script = new Script(`(function(exports,require){${readFileSync(file, 'utf8')}\n})`, { filename: file, cachedData });
+  const script = new Script(`(function(exports,require){${readFileSync(file, 'utf8')}\n})`, {
+    filename: file,
+    cachedData,
+  });
   const exports = {} as Exports;
   script.runInThisContext()(exports, require);
   const known = script.cachedDataRejected ? [] : sorts;

@@ -10,7 +10,10 @@ export const claudeCodeSetup: HostSetup = {
   name: 'claude-code',
   files({ name, folder }) {
     const own = name === 'user' ? userFolder() : join(folder, '.claude');
-    const server = name === 'user' ? join(process.env.CLAUDE_CONFIG_DIR || homedir(), '.claude.json') : join(folder, '.mcp.json');
+    const server =
+      name === 'user'
+        ? join(process.env.CLAUDE_CONFIG_DIR || homedir(), '.claude.json')
+        : join(folder, '.mcp.json');
     return { hooks: join(own, 'settings.json'), server, skills: join(own, 'skills') };
   },
   handler: (command) => ({ type: 'command', command, timeout: HOOK_TIMEOUT_SECONDS }),
@@ -21,12 +24,20 @@ export const claudeCodeSetup: HostSetup = {
     `Allow Steersman's tools when it asks. For headless runs, add "mcp__${SERVER_NAME}" to permissions.allow.`,
   ],
   async diagnose({ folder }) {
-    const files = [join(folder, '.claude/settings.local.json'), join(folder, '.claude/settings.json'), join(userFolder(), 'settings.json')];
+    const files = [
+      join(folder, '.claude/settings.local.json'),
+      join(folder, '.claude/settings.json'),
+      join(userFolder(), 'settings.json'),
+    ];
     const allOff = settingIn(files, ['disableAllHooks']);
     const refused = settingIn(files, ['disabledMcpjsonServers']);
     return [
-      ...(allOff?.value === true ? [problem(`${allOff.file} switches all hooks off with disableAllHooks.`)] : []),
-      ...(refused && [refused.value].flat().includes(SERVER_NAME) ? [problem(`${refused.file} lists the server in disabledMcpjsonServers.`)] : []),
+      ...(allOff?.value === true
+        ? [problem(`${allOff.file} switches all hooks off with disableAllHooks.`)]
+        : []),
+      ...(refused && [refused.value].flat().includes(SERVER_NAME)
+        ? [problem(`${refused.file} lists the server in disabledMcpjsonServers.`)]
+        : []),
       note('Folder trust and managed policy are not checked. /hooks and /mcp in Claude Code show them.'),
     ];
   },

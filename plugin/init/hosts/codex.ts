@@ -34,7 +34,9 @@ export const codexSetup: HostSetup = {
 
 /** Only Codex knows how it hashes a hook, so it is asked. */
 async function diagnose(scope: Scope): Promise<Check[]> {
-  const offline = ['features.plugins=false', 'features.apps=false', 'analytics.enabled=false'].flatMap((setting) => ['-c', setting]);
+  const offline = ['features.plugins=false', 'features.apps=false', 'analytics.enabled=false'].flatMap(
+    (setting) => ['-c', setting],
+  );
   let listed: Payload;
   try {
     listed = await converse(['codex', ...offline, 'app-server'], { cwd: scope.folder }, [
@@ -43,19 +45,30 @@ async function diagnose(scope: Scope): Promise<Check[]> {
       { method: 'hooks/list', params: { cwds: [scope.folder] } },
     ]);
   } catch (error) {
-    return [problem(`Codex could not say whether it trusts the hooks (${(error as Error).message}). It skips untrusted ones. ${TRUST_HOOKS}`)];
+    return [
+      problem(
+        `Codex could not say whether it trusts the hooks (${(error as Error).message}). It skips untrusted ones. ${TRUST_HOOKS}`,
+      ),
+    ];
   }
   const list = (value: unknown) => (Array.isArray(value) ? value.map(fields) : []);
   const hooks = list(list(listed.data)[0]?.hooks).filter(
     ({ command, source }) => isOurHook(command) && source === scope.name,
   );
   if (hooks.length === 0) {
-    const cause = scope.name === 'project' ? 'this project is not trusted, or hooks are switched off' : 'hooks are switched off';
+    const cause =
+      scope.name === 'project'
+        ? 'this project is not trusted, or hooks are switched off'
+        : 'hooks are switched off';
     return [problem(`Codex does not load the hooks: ${cause}.`)];
   }
   const skipped = hooks.flatMap(({ eventName, enabled, trustStatus }) => {
     const state = enabled === false ? 'disabled' : trustStatus;
     return state === 'trusted' || state === 'managed' ? [] : `${eventName} (${state})`;
   });
-  return [skipped.length > 0 ? problem(`Codex skips these hooks: ${skipped.join(', ')}. ${TRUST_HOOKS}`) : ok('Codex trusts the hooks.')];
+  return [
+    skipped.length > 0
+      ? problem(`Codex skips these hooks: ${skipped.join(', ')}. ${TRUST_HOOKS}`)
+      : ok('Codex trusts the hooks.'),
+  ];
 }

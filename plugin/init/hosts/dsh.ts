@@ -11,7 +11,8 @@ const DEFAULT_PROFILES = ['web', 'headless'];
 
 const profilesFolder = () => join(process.env.DSH_HOME || join(homedir(), '.dsh'), 'profiles');
 const manifestOf = (profile: string) => join(profilesFolder(), profile, 'package.json');
-const hasPlugin = (profile: string) => settingIn([manifestOf(profile)], ['dependencies', manifest.name]) !== undefined;
+const hasPlugin = (profile: string) =>
+  settingIn([manifestOf(profile)], ['dependencies', manifest.name]) !== undefined;
 
 function existingProfiles(): string[] {
   const folder = profilesFolder();
@@ -22,12 +23,21 @@ function existingProfiles(): string[] {
 export function dshCommands(chosen: string[] | undefined, remove: boolean): string[][] {
   const profiles = chosen ?? [...new Set([...DEFAULT_PROFILES, ...existingProfiles()])];
   const action = remove ? ['remove', manifest.name] : ['add', `link:${packageRoot()}`];
-  return profiles.filter((profile) => hasPlugin(profile) === remove).map((profile) => ['dsh', 'plugin', '--profile', profile, ...action]);
+  return profiles
+    .filter((profile) => hasPlugin(profile) === remove)
+    .map((profile) => ['dsh', 'plugin', '--profile', profile, ...action]);
 }
 
 export async function runDsh([program = '', ...args]: string[]): Promise<string> {
-  const { failed, code, stdout, all } = await execa(program, args, { reject: false, all: true, stdin: 'ignore' });
-  if (failed) throw new Error(code === 'ENOENT' ? 'dsh is not on the PATH.' : `dsh ${args.join(' ')} failed:\n${all.slice(-1000)}`);
+  const { failed, code, stdout, all } = await execa(program, args, {
+    reject: false,
+    all: true,
+    stdin: 'ignore',
+  });
+  if (failed)
+    throw new Error(
+      code === 'ENOENT' ? 'dsh is not on the PATH.' : `dsh ${args.join(' ')} failed:\n${all.slice(-1000)}`,
+    );
   return stdout;
 }
 
@@ -35,8 +45,20 @@ export async function runDsh([program = '', ...args]: string[]): Promise<string>
 export async function diagnoseDsh(): Promise<Check[]> {
   const checks: Check[] = [];
   for (const profile of existingProfiles().filter(hasPlugin)) {
-    const entry = join(profilesFolder(), profile, 'node_modules', manifest.name, manifest.exports['.'].default);
-    checks.push(existsSync(entry) ? await loadedBy(profile) : problem(`Profile ${profile} names the plugin, but ${entry} is missing. Remove it and add it again.`));
+    const entry = join(
+      profilesFolder(),
+      profile,
+      'node_modules',
+      manifest.name,
+      manifest.exports['.'].default,
+    );
+    checks.push(
+      existsSync(entry)
+        ? await loadedBy(profile)
+        : problem(
+            `Profile ${profile} names the plugin, but ${entry} is missing. Remove it and add it again.`,
+          ),
+    );
   }
   return checks;
 }

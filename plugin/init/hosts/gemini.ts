@@ -6,7 +6,8 @@ import { isOurHook } from '../../hooks/user-hook.ts';
 import { settingIn } from '../edits.ts';
 import { type Check, HOOK_TIMEOUT_SECONDS, type HostSetup, ok, problem, type Scope } from '../setup.ts';
 
-const TRUST_FOLDER = 'Trust the folder when Gemini CLI asks, or with /permissions. It starts no MCP server in an untrusted one';
+const TRUST_FOLDER =
+  'Trust the folder when Gemini CLI asks, or with /permissions. It starts no MCP server in an untrusted one';
 
 const userFolder = () => join(process.env.GEMINI_CLI_HOME || homedir(), '.gemini');
 
@@ -14,7 +15,11 @@ export const geminiSetup: HostSetup = {
   name: 'gemini',
   files({ name, folder }) {
     const own = name === 'user' ? userFolder() : join(folder, '.gemini');
-    return { hooks: join(own, 'settings.json'), server: join(own, 'settings.json'), skills: join(own, 'skills') };
+    return {
+      hooks: join(own, 'settings.json'),
+      server: join(own, 'settings.json'),
+      skills: join(own, 'skills'),
+    };
   },
   handler: (command) => ({
     name: SERVER_NAME,
@@ -25,7 +30,9 @@ export const geminiSetup: HostSetup = {
   }),
   server: { trust: true },
   shellCall: { hook_event_name: 'BeforeTool', tool_name: 'run_shell_command' },
-  nextSteps: ({ name }) => [`${TRUST_FOLDER}${name === 'project' ? ', and --skip-trust loads no project hooks' : ''}.`],
+  nextSteps: ({ name }) => [
+    `${TRUST_FOLDER}${name === 'project' ? ', and --skip-trust loads no project hooks' : ''}.`,
+  ],
   diagnose,
 };
 
@@ -36,9 +43,14 @@ async function diagnose({ folder }: Scope): Promise<Check[]> {
   const allowed = listed('mcp', 'allowed');
   const faults = [
     hooksOn?.value === false && `${hooksOn.file} switches all hooks off with hooksConfig.enabled.`,
-    listed('hooksConfig', 'disabled').some((name) => name === SERVER_NAME || isOurHook(name)) && 'The hooks are listed in hooksConfig.disabled.',
-    (listed('mcp', 'excluded').includes(SERVER_NAME) || (allowed.length > 0 && !allowed.includes(SERVER_NAME))) && 'mcp.excluded or mcp.allowed shuts the MCP server out.',
-    settingIn(files.slice(1), ['security', 'folderTrust', 'enabled'])?.value !== false && !isTrusted(folder) && `${folder} is not trusted. ${TRUST_FOLDER}.`,
+    listed('hooksConfig', 'disabled').some((name) => name === SERVER_NAME || isOurHook(name)) &&
+      'The hooks are listed in hooksConfig.disabled.',
+    (listed('mcp', 'excluded').includes(SERVER_NAME) ||
+      (allowed.length > 0 && !allowed.includes(SERVER_NAME))) &&
+      'mcp.excluded or mcp.allowed shuts the MCP server out.',
+    settingIn(files.slice(1), ['security', 'folderTrust', 'enabled'])?.value !== false &&
+      !isTrusted(folder) &&
+      `${folder} is not trusted. ${TRUST_FOLDER}.`,
   ].filter((fault) => fault !== false);
   return faults.length > 0 ? faults.map(problem) : [ok('Gemini CLI trusts this folder, and has hooks on.')];
 }
