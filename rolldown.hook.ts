@@ -1,27 +1,46 @@
 import { fileURLToPath } from 'node:url';
-import type { RolldownOptions } from 'rolldown';
+import type { OutputOptions, Plugin, RolldownOptions } from 'rolldown';
 
-const here = (path: string) => fileURLToPath(new URL(path, import.meta.url));
+const standIn = (name: string) => fileURLToPath(new URL(`plugin/hooks/start/${name}.ts`, import.meta.url));
 
-/** A hook is a new process on every tool call, so it is one CommonJS file with its dependencies inside. */
+/** Leaves zod and the YAML parser to `settings.cjs`. */
+const withoutSchemas: Plugin = {
+  name: 'without-schemas',
+  resolveId(source) {
+    if (source === 'zod/mini' || source.endsWith('/settings/settings.ts')) return standIn('no-schemas');
+    if (/^\.\/load\.ts$|\/settings\/load\.ts$/.test(source)) return { id: './settings.cjs', external: true };
+    return null;
+  },
+  transform: (code) => code.replace("import * as z from 'zod/mini'", "import { z } from 'zod/mini'"),
+};
+
+const output: OutputOptions = {
+  dir: 'dist/hook',
+  format: 'cjs',
+  entryFileNames: '[name].cjs',
+  chunkFileNames: '[name].cjs',
+  dynamicImportInCjs: false,
+  // The loader reads these files as Latin-1, which needs no decoding.
+  minify: { compress: !process.env.PROFILE, mangle: !process.env.PROFILE, codegen: { asciiOnly: true, removeWhitespace: !process.env.PROFILE } },
+  comments: false,
+};
+
+/** A hook is a new process on every tool call, so it is built apart: as CommonJS, with its dependencies inside. */
 export const hookBundles: RolldownOptions[] = [
   {
     input: 'plugin/cli/bin.ts',
     platform: 'node',
     treeshake: { moduleSideEffects: false },
-    output: { file: 'dist/steersman.cjs', format: 'cjs' },
+    output: { file: 'dist/steersman.cjs', format: 'cjs', comments: false },
   },
   {
-    input: 'plugin/hooks/main.ts',
+    input: { hook: 'plugin/hooks/main.ts' },
     platform: 'node',
-    resolve: { alias: { '@neon-rs/load': here('plugin/hooks/start/sqlite-target.ts') } },
+    plugins: [withoutSchemas],
+    resolve: { alias: { '@neon-rs/load': standIn('platform'), 'detect-libc': standIn('platform') } },
     treeshake: { manualPureFunctions: ['z'] },
-    output: {
-      file: 'dist/hook.cjs',
-      format: 'cjs',
-      codeSplitting: false,
-      dynamicImportInCjs: false,
-      minify: process.env.PROFILE ? false : true,
-    },
+    preserveEntrySignatures: 'allow-extension',
+    output,
   },
+  { input: { settings: 'actors/settings/load.ts' }, platform: 'node', output },
 ];

@@ -9,6 +9,7 @@ import {
   type StoredEntry,
   type StoredSnapshot,
 } from './store.ts';
+import { trimLog } from './write-ahead-log.ts';
 
 const FORMAT_VERSION = 1;
 const LOCK_WAIT_MS = 2000;
@@ -96,6 +97,7 @@ export class SqliteStore implements Store {
 
   async close() {
     this.#statements.clear();
+    if (this.#database) trimLog(this.#database, this.#file);
     this.#database?.close();
     this.#database = undefined;
   }

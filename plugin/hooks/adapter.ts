@@ -43,6 +43,8 @@ export const text = (value: unknown) => (typeof value === 'string' ? value : und
 export const fields = (value: unknown): Payload =>
   typeof value === 'object' && value !== null ? (value as Payload) : {};
 
+export const listOf = (value: unknown): Payload[] => (Array.isArray(value) ? value.map(fields) : []);
+
 /** The text of a result, which is a string, a list of parts or an MCP result. */
 export function textOf(value: unknown): string {
   if (typeof value === 'string') return value;

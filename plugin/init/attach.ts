@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { fields, type Payload, SERVER_NAME } from '../hooks/adapter.ts';
+import { fields, listOf, type Payload, SERVER_NAME } from '../hooks/adapter.ts';
 import { adapters } from '../hooks/adapters.ts';
 import { isOurHook } from '../hooks/user-hook.ts';
 import { skillFile } from '../skill/skill.ts';
@@ -38,9 +38,8 @@ export function serverEntry(setup: HostSetup, [command = '', ...args]: string[])
 
 /** Steersman's handlers for an event, with where each is. */
 export function ourHandlers(json: JsonText, event: string) {
-  const list = (value: unknown) => (Array.isArray(value) ? value.map(fields) : []);
-  return list(json.get(['hooks', event])).flatMap(({ hooks, matcher }, group) =>
-    list(hooks).flatMap(({ command }, index, all) => {
+  return listOf(json.get(['hooks', event])).flatMap(({ hooks, matcher }, group) =>
+    listOf(hooks).flatMap(({ command }, index, all) => {
       const path = ['hooks', event, group, 'hooks', index];
       return isOurHook(command) ? [{ path, command, matcher, isAlone: all.length === 1 }] : [];
     }),

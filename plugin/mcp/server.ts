@@ -14,7 +14,7 @@ import { warn } from '../terminal.ts';
 import { findCaller } from './caller.ts';
 
 const INSTRUCTIONS =
-  'Steersman supervises this session. Use these tools when a [Steersman] message or a refusal names one, or to keep ' +
+  'Steersman supervises this session. Use these tools when one of its messages or a refusal names one, or to keep ' +
   'a task graph with evidence and audits. They run no command: when one asks for a gate or an experiment, run that ' +
   'in your own shell, exactly as given, and Steersman observes the result.';
 

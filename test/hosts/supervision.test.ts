@@ -116,9 +116,9 @@ describe.each(Object.values(AGENTS))('in the real $name', (agent) => {
     const stubborn = await play([
       adding('a * b'),
       'Done.',
-      bash('ls'),
+      adding('a / b'),
       'Done.',
-      bash('ls -a'),
+      adding('a % b'),
       'Done.',
       'Never asked for.',
     ]);

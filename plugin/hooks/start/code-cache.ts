@@ -7,27 +7,35 @@ const MAX_SORTS = 60;
 const KEEP_OTHERS_MS = 24 * 60 * 60 * 1000;
 
 /**
- * Loads a CommonJS bundle with the bytecode that earlier runs left in `folder`. V8 compiles a function when it is
- * first called, so `keep` is called after the work, with a name for its sort. Node's own compile cache needs Node 22.
+ * A `require` for the CommonJS files in `folder`, which runs them from the bytecode that earlier processes left in
+ * `cacheFolder`. Node's own compile cache needs Node 22.
  */
-export function loadCached<Exports>(file: string, folder: string, require: (id: string) => unknown) {
-  // V8 checks only a source's length, so the name must tell one build from the next.
-  const { size, ctimeMs } = statSync(file);
-  const cache = join(folder, `${process.version}-${process.arch}-${size}-${Math.trunc(ctimeMs)}`);
-  const { sorts, cachedData } = readCache(cache);
-  const script = new Script(`(function(exports,require){${readFileSync(file, 'utf8')}\n})`, {
-    filename: file,
-    cachedData,
-  });
-  const exports = {} as Exports;
-  script.runInThisContext()(exports, require);
-  const known = script.cachedDataRejected ? [] : sorts;
-  return {
-    exports,
-    keep(sort: string) {
-      if (!known.includes(sort) && known.length < MAX_SORTS) saveCache(cache, [...known, sort], script);
-    },
-  };
+export function cachingLoader(folder: string, cacheFolder: string, outer: (id: string) => unknown) {
+  const loaded = new Map<string, { exports: object; cache: string; sorts: string[]; script: Script }>();
+
+  function require(id: string): unknown {
+    if (!id.startsWith('./')) return outer(id);
+    const known = loaded.get(id);
+    if (known) return known.exports;
+    const filename = `${folder}/${id}`;
+    // V8 checks only a source's length, so the name must tell one build from the next.
+    const { size, ctimeMs } = statSync(filename);
+    const cache = `${cacheFolder}/${id}-${process.version}-${process.arch}-${size}-${Math.trunc(ctimeMs)}`;
+    const { sorts, cachedData } = readCache(cache);
+    const script = new Script(`(function(exports,require){${readFileSync(filename, 'latin1')}\n})`, { filename, cachedData });
+    const exports = {};
+    loaded.set(id, { exports, cache, sorts: script.cachedDataRejected ? [] : sorts, script });
+    script.runInThisContext()(exports, require);
+    return exports;
+  }
+
+  /** V8 compiles a function when it is first called, so this comes after the work, with a name for its sort. */
+  function keep(sort: string): void {
+    for (const { cache, sorts, script } of loaded.values())
+      if (!sorts.includes(sort) && sorts.length < MAX_SORTS) saveCache(cache, [...sorts, sort], script);
+  }
+
+  return { require, keep };
 }
 
 /** The file is a line of JSON with the bytecode's length and the sorts of work that it covers, then the bytecode. */

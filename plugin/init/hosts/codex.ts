@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { fields, type Payload } from '../../hooks/adapter.ts';
+import { listOf, type Payload } from '../../hooks/adapter.ts';
 import { codexHome, isOurHook, UNLESS_USER_FLAG } from '../../hooks/user-hook.ts';
 import { converse } from '../converse.ts';
 import { type Check, HOOK_TIMEOUT_SECONDS, type HostSetup, ok, problem, type Scope } from '../setup.ts';
@@ -51,8 +51,7 @@ async function diagnose(scope: Scope): Promise<Check[]> {
       ),
     ];
   }
-  const list = (value: unknown) => (Array.isArray(value) ? value.map(fields) : []);
-  const hooks = list(list(listed.data)[0]?.hooks).filter(
+  const hooks = listOf(listOf(listed.data)[0]?.hooks).filter(
     ({ command, source }) => isOurHook(command) && source === scope.name,
   );
   if (hooks.length === 0) {
