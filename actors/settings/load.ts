@@ -1,3 +1,4 @@
+import { InvalidInput } from '../../machines/settings/parse.ts';
 import type { Settings, SettingsInput } from '../../machines/settings/settings.ts';
 import { findSettingsFiles, type SettingsFile } from './files.ts';
 import { InvalidSettingsFile, type Layer, parseLayer } from './layer.ts';
@@ -28,7 +29,7 @@ export function loadSettings(folder: string, overrides: SettingsInput = {}): Loa
     try {
       return { ...applyFiles(chosen, overrides), problem };
     } catch (error) {
-      if (!(error instanceof InvalidSettingsFile)) throw error;
+      if (!(error instanceof InvalidSettingsFile || error instanceof InvalidInput)) throw error;
       problem ??= `A settings file is not used until this is fixed:\n${error.message}`;
     }
   }

@@ -30,7 +30,7 @@ function overlay(under: Values, over: Values): Values {
 
 function trace({ path, message }: Problem, layers: Layer[], merged: Values): string[] {
   const [key = '', inner, ...rest] = path;
-  const has = (name: PropertyKey) => layers.findLast(({ values }) => name in values);
+  const has = (name: PropertyKey) => layers.findLast(({ values }) => Object.hasOwn(values, name));
   const line = (layer: Layer | undefined, own = path, at = own) =>
     layer?.place ? [`${layer.place(at)}: ${own.join('.')}: ${message}`] : [];
 

@@ -17,5 +17,8 @@ export interface Reader {
   /** Whether a line shows that the file is of this kind. */
   recognises(line: unknown): boolean;
   /** Starts on a file. The result is given each line from the recognised one on, and throws on a malformed one. */
-  open(): (line: unknown) => Iterable<Happening>;
+  open(): ((line: unknown) => Iterable<Happening>) & {
+    /** What only the end of the file shows. */
+    end?(): Iterable<Happening>;
+  };
 }

@@ -27,6 +27,7 @@ export async function* readTranscript(
         onProblem(`${path}, line ${number}: ${(error as Error).message}`);
       }
     }
+    if (read?.end) yield [...read.end()];
   } catch (error) {
     onProblem(
       `${path} cannot be read${reached > 0 ? ` after line ${reached}` : ''}: ${(error as Error).message}`,

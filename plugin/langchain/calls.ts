@@ -38,15 +38,14 @@ export async function superviseCall<Answer>(
   const kind = kindIn(TOOLS, name);
   const request = { id, tool: name, args, ...(kind !== 'unknown' && { kind }), ...describeCall?.(call) };
   const { decision, reason, endsTurn } = await session.beforeCall(request);
-  if (decision !== 'allow') {
-    const answer = new ToolMessage({ content: reason, name, tool_call_id: id, status: 'error' });
-    return { answer, ending: endsTurn ? reason : undefined };
-  }
+  const failure = (content: string) => new ToolMessage({ content, name, tool_call_id: id, status: 'error' });
+  if (decision !== 'allow') return { answer: failure(reason), ending: endsTurn ? reason : undefined };
 
-  const answer = await run().catch(async (error) => {
-    // An interrupt pauses the call, which then comes again.
-    if (!error?.is_bubble_up) await session.afterCall(request, { output: String(error), isError: true });
-    throw error;
+  // LangChain shows the model a tool's error only while no middleware wraps the call, so that is done here.
+  const answer = await run().catch((error) => {
+    const pausesOrCancels = error?.is_bubble_up || error?.name === 'AbortError';
+    if (pausesOrCancels) throw error;
+    return failure(String(error));
   });
   const result = ToolMessage.isInstance(answer)
     ? { ...resultOf(answer), ...describeResult?.(answer, call) }

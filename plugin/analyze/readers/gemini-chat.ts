@@ -10,35 +10,51 @@ export const geminiReader: Reader = {
   name: 'a Gemini CLI chat',
   recognises: (line) => 'sessionId' in fields(line) && 'projectHash' in fields(line),
   open() {
-    const chat: Chat = new Set();
-    return function* (line) {
-      const record = fields(line);
-      if (geminiReader.recognises(record) && isNew(chat, `run ${record.sessionId}`))
-        yield { type: 'run', id: String(record.sessionId), host: 'gemini' };
-      for (const message of [record, ...listOf(record.messages)]) yield* readMessage(message, chat);
-    };
+    const chat = new Chat();
+    return Object.assign((line: unknown) => chat.read(fields(line)), { end: () => chat.endTurn() });
   },
 };
 
-/** What has been reported already. */
-type Chat = Set<string>;
+class Chat {
+  readonly #reported = new Set<string>();
+  /** The model's latest message calls no tool, so far. */
+  #hasAnswered = false;
 
-const isNew = (chat: Chat, key: string) => !chat.has(key) && Boolean(chat.add(key));
+  *read(record: Payload): Iterable<Happening> {
+    if (geminiReader.recognises(record) && this.#isNew(`run ${record.sessionId}`))
+      yield { type: 'run', id: String(record.sessionId), host: 'gemini' };
+    for (const message of [record, ...listOf(record.messages)]) {
+      if (message.type === 'user') yield* this.#readUser(message);
+      if (message.type === 'gemini') yield* this.#readModel(message);
+    }
+  }
 
-function* readMessage({ id, type, content, displayContent, toolCalls }: Payload, chat: Chat): Iterable<Happening> {
-  if (type === 'user') {
+  *endTurn(): Iterable<Happening> {
+    if (this.#hasAnswered) yield* [{ type: 'stop' }, { type: 'turnEnd' }] as const;
+    this.#hasAnswered = false;
+  }
+
+  *#readUser({ id, content, displayContent }: Payload): Iterable<Happening> {
     const said = textOf(displayContent ?? text(content) ?? listOf(content).flatMap((part) => text(part.text) ?? []));
     const isPrompt = said !== '' && !said.startsWith('<session_context>') && !said.includes(STOP_REFUSED);
-    if (isPrompt && isNew(chat, `prompt ${id}`)) yield { type: 'prompt', text: said };
+    if (!isPrompt || !this.#isNew(`prompt ${id}`)) return;
+    yield* this.endTurn();
+    yield { type: 'prompt', text: said };
   }
-  if (type !== 'gemini') return;
 
-  const calls = listOf(toolCalls);
-  if (calls.length > 0 && isNew(chat, `request ${id}`)) yield { type: 'request' };
-  for (const call of calls) {
-    if (!ENDED.has(call.status) || !isNew(chat, `call ${call.id}`)) continue;
-    const request = geminiCall({ id: String(call.id), tool: String(call.name), args: call.args });
-    const { output, error } = fields(fields(listOf(call.result)[0]?.functionResponse).response);
-    yield { type: 'call', request, result: geminiResult(request, textOf(output ?? error ?? ''), call.status !== 'success') };
+  *#readModel({ id, toolCalls }: Payload): Iterable<Happening> {
+    const calls = listOf(toolCalls);
+    this.#hasAnswered = calls.length === 0;
+    if (calls.length > 0 && this.#isNew(`request ${id}`)) yield { type: 'request' };
+    for (const call of calls) {
+      if (!ENDED.has(call.status) || !this.#isNew(`call ${call.id}`)) continue;
+      const request = geminiCall({ id: String(call.id), tool: String(call.name), args: call.args });
+      const { output, error } = fields(fields(listOf(call.result)[0]?.functionResponse).response);
+      yield { type: 'call', request, result: geminiResult(request, textOf(output ?? error ?? ''), call.status !== 'success') };
+    }
+  }
+
+  #isNew(key: string): boolean {
+    return !this.#reported.has(key) && Boolean(this.#reported.add(key));
   }
 }
