@@ -15,7 +15,7 @@ async function main([command, host = '', ...flags]: string[]): Promise<unknown> 
   const sort = await hook.runHook(host, { unlessUserHook: flags.length > 0 });
   if (sort) loader.keep(sort);
   // An orderly end would close SQLite for good, which waits for the disk.
-  return process.exit();
+  return process.once('beforeExit', () => process.exit());
 }
 
 const COMMAND_LINE = './cli.js';

@@ -73,6 +73,7 @@ export const started = ({ source }: Payload): HookEvent => ({
 });
 export const prompted = ({ prompt }: Payload): HookEvent => ({ type: 'prompted', text: text(prompt) ?? '' });
 export const stopping = (): HookEvent => ({ type: 'stopping' });
+export const subagentStopping = ({ agent_id }: Payload) => (agent_id ? stopping() : undefined);
 export const reportedCall = (payload: Payload): CallRequest => ({
   id: text(payload.tool_use_id) ?? '',
   tool: text(payload.tool_name) ?? '',

@@ -12,6 +12,7 @@ import {
   standardAnswer,
   started,
   stopping,
+  subagentStopping,
   text,
   textOf,
 } from '../adapter.ts';
@@ -50,7 +51,7 @@ export const claudeCode: HookAdapter = {
       };
     },
     Stop: unlessWaiting,
-    SubagentStop: stopping,
+    SubagentStop: subagentStopping,
   },
   answer: (reply, event, payload) => ({
     ...standardAnswer(reply, event, payload),

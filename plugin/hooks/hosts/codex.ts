@@ -13,6 +13,7 @@ import {
   standardAnswer,
   started,
   stopping,
+  subagentStopping,
   text,
   textOf,
 } from '../adapter.ts';
@@ -39,7 +40,7 @@ export const codex: HookAdapter = {
     },
     PostToolUse: called,
     Stop: stopping,
-    SubagentStop: stopping,
+    SubagentStop: subagentStopping,
   },
   // Any key beyond these, `continue` too, makes Codex discard the answer and run the command.
   answer: standardAnswer,

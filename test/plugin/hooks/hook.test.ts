@@ -231,3 +231,16 @@ test.each(Object.keys(adapters))('no payload makes the %s hook throw, report a f
     { seed: 7, numRuns: 40 },
   );
 });
+
+test("gate evidence is pending until the agent's own run, and audit packets are handed to the agent", async () => {
+  const agent = hooked('claude-code', MILESTONE);
+  const tool = async (name, args) => (await agent.callTool(`cybersyn_${name}`, { workflowId: 'fix', ...args })).text;
+  await agent.send('SessionStart');
+  await tool('start', { title: 'Fix', level: 'L2', objective: 'It adds', tasks: [{ id: 'add', title: 'Add', claims: ['It adds'] }] });
+  await tool('task_update', { taskId: 'add', status: 'running' });
+
+  expect(await tool('task_update', { taskId: 'add', evidence: [{ gateId: 'test' }] })).toMatch(/pending.*`node check\.js`/s);
+  await agent.send('PostToolUse', agent.call('Bash', CHECK, { tool_response: { stdout: '2 + 3 gave 5' } }));
+  expect(await tool('task_update', { taskId: 'add', status: 'verified' })).toContain('Task "add" is verified.');
+  expect(await tool('audit_plan', { taskId: 'add', dispatch: true })).toContain('Give each packet to a fresh, read-only subagent');
+});
