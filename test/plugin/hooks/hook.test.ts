@@ -236,7 +236,7 @@ test("gate evidence is pending until the agent's own run, and audit packets are 
   const agent = hooked('claude-code', MILESTONE);
   const tool = async (name, args) => (await agent.callTool(`cybersyn_${name}`, { workflowId: 'fix', ...args })).text;
   await agent.send('SessionStart');
-  await tool('start', { title: 'Fix', level: 'L2', objective: 'It adds', tasks: [{ id: 'add', title: 'Add', claims: ['It adds'] }] });
+  await tool('start', { title: 'Fix', level: 'L2', objective: 'It adds', tasks: [{ id: 'add', title: 'Add', generatedPrompt: 'Make it add.', claims: ['It adds'] }] });
   await tool('task_update', { taskId: 'add', status: 'running' });
 
   expect(await tool('task_update', { taskId: 'add', evidence: [{ gateId: 'test' }] })).toMatch(/pending.*`node check\.js`/s);
