@@ -29,14 +29,19 @@ const MAX_LINE = 8000;
  * It reads only the text, and never throws.
  */
 export function hazardsOf(command: string, place: Place): (Hazard | Safekeeping)[] {
-  const invocations = followCommand(command, place);
-  if ('problem' in invocations) {
-    return command.length < MAX_LINE && STRAY_CALL.test(command)
-      ? []
-      : [{ rule: unreadableRule(invocations.problem) }];
+  try {
+    const invocations = followCommand(command, place);
+    if (!('problem' in invocations)) return applyRules(invocations);
+    const isStrayCall = command.length < MAX_LINE && STRAY_CALL.test(command);
+    return isStrayCall ? [] : [{ rule: unreadableRule(invocations.problem) }];
+  } catch (error) {
+    return [{ rule: unreadableRule(`made the analysis fail (${error})`) }];
   }
+}
+
+function applyRules(invocations: Invocation[]): (Hazard | Safekeeping)[] {
   const steps: (Hazard | Safekeeping)[] = [];
-  for (const invocation of invocations) {
+  for (const [index, invocation] of invocations.entries()) {
     if (onlyExplains(invocation)) continue;
     for (const rule of rulesFor(invocation.program)) {
       const found = applies(rule, invocation);
@@ -44,7 +49,8 @@ export function hazardsOf(command: string, place: Place): (Hazard | Safekeeping)
       else if (found && invocation.machine !== 'throwaway')
         for (const stake of found) steps.push({ rule, invocation, stake });
     }
-    if (invocation.machine === 'local') steps.push(...safekeepingOf(invocation));
+    if (invocation.machine === 'local')
+      steps.push(...safekeepingOf(invocation, invocations.slice(Math.max(index - 4, 0), index)));
   }
   return steps;
 }
