@@ -16,7 +16,7 @@ export const workflows: Concern<typeof workflowsMachine> = {
   objection({ context }) {
     const held = heldInPlay(context);
     if (held.length === 0) return undefined;
-    return `${held.map(standing).join('\n')}\nIf that cannot be done now, tell the user what is still open.`;
+    return `${held.map((workflow) => standing(workflow)).join('\n')}\nIf that cannot be done now, tell the user what is still open.`;
   },
   requests({ context }) {
     if (context.due.length === 0) return context.audits;
@@ -32,20 +32,20 @@ export const workflows: Concern<typeof workflowsMachine> = {
   },
 };
 
-function toPart({ value, context: { tasks, pipelines, ...context } }: Workflow): Part {
-  const taskParts = tasks.map((task) => ({
-    id: `${context.id}/${task.id}`,
+function toPart({ value, context }: Workflow): Part {
+  const tasks = context.tasks.map((task) => ({
+    id: `task:${task.id}`,
     machine: taskMachine,
     value: task.state,
     context: task,
   }));
-  const auditParts = pipelines.map((pipeline) => ({
+  const audits = context.pipelines.map((pipeline) => ({
     ...pipeline,
-    id: `${context.id}/audit/${pipeline.context.id}`,
+    id: `audit:${pipeline.context.id}`,
     machine: auditPipelineMachine,
     parts: pipeline.context.packets.map(({ id, run }) => ({
       ...run,
-      id: `${context.id}/packet/${id}`,
+      id: `run:${id}`,
       machine: auditRunMachine,
     })),
   }));
@@ -54,6 +54,6 @@ function toPart({ value, context: { tasks, pipelines, ...context } }: Workflow):
     machine: workflowMachine,
     value,
     context,
-    parts: [...taskParts, ...auditParts],
+    parts: [...tasks, ...audits],
   };
 }
