@@ -1,7 +1,8 @@
 // A whole host: an agent loop with one tool, under supervision. Its model is a script that repeats a failing command.
 // Run it with `node examples/library/own-host.js`, after `npm run build`.
-import { randomUUID } from 'node:crypto';
+
 import { spawnSync } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -12,7 +13,11 @@ async function runAgent(steersman, workspace, model, prompt) {
     const { stdout, stderr, status } = spawnSync(command, { cwd: workspace, shell: true, encoding: 'utf8' });
     return { output: stdout + stderr, exitCode: status };
   };
-  const session = await steersman.open({ id: randomUUID(), workspace, host: { name: 'mine', runCommand: bash } });
+  const session = await steersman.open({
+    id: randomUUID(),
+    workspace,
+    host: { name: 'mine', runCommand: bash },
+  });
   const messages = [prompt];
   await session.userPrompted(prompt);
   for (;;) {
@@ -35,10 +40,12 @@ async function runAgent(steersman, workspace, model, prompt) {
 }
 
 const commands = Array(4).fill('cat config.json');
-const model = async () => commands.length > 0 && { id: randomUUID(), tool: 'bash', args: { command: commands.pop() } };
+const model = async () =>
+  commands.length > 0 && { id: randomUUID(), tool: 'bash', args: { command: commands.pop() } };
 
 const workspace = mkdtempSync(join(tmpdir(), 'steersman-example-'));
 const steersman = new Steersman({}, { store: null });
-for (const message of await runAgent(steersman, workspace, model, 'Show the configuration.')) console.log(message.trim());
+for (const message of await runAgent(steersman, workspace, model, 'Show the configuration.'))
+  console.log(message.trim());
 await steersman.close();
 rmSync(workspace, { recursive: true });

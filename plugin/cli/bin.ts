@@ -8,7 +8,11 @@ import { lazyRequire } from '../hooks/start/lazy-require.ts';
 
 async function main([command, host = '', ...flags]: string[]): Promise<unknown> {
   if (command !== 'hook') return startCommandLine();
-  const loader = cachingLoader(join(__dirname, 'hook'), join(stateDirOf(), 'code-cache'), lazyRequire(require));
+  const loader = cachingLoader(
+    join(__dirname, 'hook'),
+    join(stateDirOf(), 'code-cache'),
+    lazyRequire(require),
+  );
   const hook = loader.require('./hook.cjs') as typeof Hook;
   if (!hook.isHookHost(host) || flags.some((flag) => flag !== hook.UNLESS_USER_FLAG))
     return startCommandLine();

@@ -19,7 +19,13 @@ test.each([
 
 test('one machine runs alone in a browser', async () => {
   const cacheDir = join(makeUser({}).root, 'vite');
-  const server = await createServer({ root: EXAMPLES, configFile: false, cacheDir, logLevel: 'error', server: { host: '127.0.0.1', port: 0 } });
+  const server = await createServer({
+    root: EXAMPLES,
+    configFile: false,
+    cacheDir,
+    logLevel: 'error',
+    server: { host: '127.0.0.1', port: 0 },
+  });
   onTestFinished(() => server.close());
   await server.listen();
   const browser = await launchChromium();

@@ -11,13 +11,20 @@ const AS_A_USER_WOULD = ['-m', 'gpt-5.5'];
 
 /** Stores what a person's review in `/hooks` stores. */
 async function trustHooks(user: User) {
-  const { data } = await converse(['env', '-i', ...Object.entries(user.env).map((pair) => pair.join('=')), 'codex', 'app-server'], { cwd: user.workspace }, [
-    { method: 'initialize', params: { clientInfo: { name: 'test', version: '1' } } },
-    { method: 'initialized' },
-    { method: 'hooks/list', params: { cwds: [user.workspace] } },
-  ]);
+  const { data } = await converse(
+    ['env', '-i', ...Object.entries(user.env).map((pair) => pair.join('=')), 'codex', 'app-server'],
+    { cwd: user.workspace },
+    [
+      { method: 'initialize', params: { clientInfo: { name: 'test', version: '1' } } },
+      { method: 'initialized' },
+      { method: 'hooks/list', params: { cwds: [user.workspace] } },
+    ],
+  );
   for (const { key, currentHash } of data[0].hooks)
-    appendFileSync(join(user.home, '.codex/config.toml'), `\n[hooks.state."${key}"]\ntrusted_hash = "${currentHash}"\n`);
+    appendFileSync(
+      join(user.home, '.codex/config.toml'),
+      `\n[hooks.state."${key}"]\ntrusted_hash = "${currentHash}"\n`,
+    );
 }
 
 test('doctor names each reason for which Codex skips the hooks, and agrees with it once they run', async () => {
@@ -25,10 +32,21 @@ test('doctor names each reason for which Codex skips the hooks, and agrees with 
   const play = await attach(user, AGENTS.codex, ['--project']);
   const doctor = () => user.steersman(['doctor', 'codex']);
 
-  expect(await doctor()).toMatchObject({ exitCode: 1, stdout: expect.stringContaining('this project is not trusted') });
-  appendFileSync(join(user.home, '.codex/config.toml'), `\n[projects."${user.workspace}"]\ntrust_level = "trusted"\n`);
-  expect(await doctor()).toMatchObject({ exitCode: 1, stdout: expect.stringContaining('preToolUse (untrusted)') });
-  expect((await play([call('cybernetics_status')], AS_A_USER_WOULD)).replies[0]).toContain('No hook has reported');
+  expect(await doctor()).toMatchObject({
+    exitCode: 1,
+    stdout: expect.stringContaining('this project is not trusted'),
+  });
+  appendFileSync(
+    join(user.home, '.codex/config.toml'),
+    `\n[projects."${user.workspace}"]\ntrust_level = "trusted"\n`,
+  );
+  expect(await doctor()).toMatchObject({
+    exitCode: 1,
+    stdout: expect.stringContaining('preToolUse (untrusted)'),
+  });
+  expect((await play([call('cybernetics_status')], AS_A_USER_WOULD)).replies[0]).toContain(
+    'No hook has reported',
+  );
 
   await trustHooks(user);
   await user.steersman(['init', 'codex', '--project']);
@@ -53,9 +71,13 @@ test('calls from a script are supervised and analyzed, with their exit codes', a
   const user = makeUser();
   user.configure(STRICT);
   const play = await attach(user, AGENTS.codex);
-  const script = (cmd: string) => call('exec', `text(await tools.exec_command(${JSON.stringify({ cmd, login: false })}))`);
+  const script = (cmd: string) =>
+    call('exec', `text(await tools.exec_command(${JSON.stringify({ cmd, login: false })}))`);
 
-  const { replies } = await play([script('touch new.js'), script('node check.js')], ['--dangerously-bypass-hook-trust']);
+  const { replies } = await play(
+    [script('touch new.js'), script('node check.js')],
+    ['--dangerously-bypass-hook-trust'],
+  );
 
   expect(replies[0]).toContain('No claim is open');
   expect((await journalOf(user)).of('gate.finished')[0].outcome.exitCode).toBe(1);

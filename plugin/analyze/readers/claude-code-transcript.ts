@@ -40,7 +40,9 @@ function* readEntry(entry: Payload, steps: Steps): Iterable<Happening> {
       const id = String(block.id);
       yield* steps.ask(id, claudeCall({ id, tool: String(block.name), args: block.input }, text(entry.cwd)));
     } else if (block.type === 'tool_result') {
-      yield* steps.answer(String(block.tool_use_id), (request) => resultOf(request, block, entry.toolUseResult));
+      yield* steps.answer(String(block.tool_use_id), (request) =>
+        resultOf(request, block, entry.toolUseResult),
+      );
     }
   }
 
@@ -52,7 +54,14 @@ function* readEntry(entry: Payload, steps: Steps): Iterable<Happening> {
   else if (!said.includes(STOP_REFUSED)) yield { type: 'prompt', text: said };
 }
 
-function resultOf(request: CallRequest, { content = '', is_error }: Payload, structured: unknown): CallResult {
+function resultOf(
+  request: CallRequest,
+  { content = '', is_error }: Payload,
+  structured: unknown,
+): CallResult {
   if (is_error) return claudeFailure(request, textOf(content));
-  return claudeSuccess(request, request.kind === 'shell' && 'stdout' in fields(structured) ? structured : textOf(content));
+  return claudeSuccess(
+    request,
+    request.kind === 'shell' && 'stdout' in fields(structured) ? structured : textOf(content),
+  );
 }

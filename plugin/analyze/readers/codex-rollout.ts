@@ -66,20 +66,41 @@ function* readItem(item: Payload, steps: Steps): Iterable<Happening> {
   const isError = item.status !== 'completed';
   switch (item.type) {
     case 'UserMessage':
-      return yield { type: 'prompt', text: listOf(item.content).map((part) => text(part.text) ?? '').join('\n') };
+      return yield {
+        type: 'prompt',
+        text: listOf(item.content)
+          .map((part) => text(part.text) ?? '')
+          .join('\n'),
+      };
     case 'CommandExecution': {
       const { cwd, output = '', exitCode } = commandOf(item);
-      return yield* steps.report(shellCall(id, item.command, cwd), { output, exitCode, isError: item.status === 'declined' });
+      return yield* steps.report(shellCall(id, item.command, cwd), {
+        output,
+        exitCode,
+        isError: item.status === 'declined',
+      });
     }
     case 'FileChange': {
-      const request = { id, tool: 'apply_patch', args: item.changes, kind: 'edit', paths: Object.keys(fields(item.changes)) } satisfies CallRequest;
-      return yield* steps.report(request, { output: textOf([item.stdout ?? '', item.stderr ?? '']), isError });
-    }
-    case 'McpToolCall':
-      return yield* steps.report(codexCall({ id, tool: `mcp__${item.server}__${item.tool}`, args: item.arguments }), {
-        output: textOf(item.result ?? item.error),
+      const request = {
+        id,
+        tool: 'apply_patch',
+        args: item.changes,
+        kind: 'edit',
+        paths: Object.keys(fields(item.changes)),
+      } satisfies CallRequest;
+      return yield* steps.report(request, {
+        output: textOf([item.stdout ?? '', item.stderr ?? '']),
         isError,
       });
+    }
+    case 'McpToolCall':
+      return yield* steps.report(
+        codexCall({ id, tool: `mcp__${item.server}__${item.tool}`, args: item.arguments }),
+        {
+          output: textOf(item.result ?? item.error),
+          isError,
+        },
+      );
   }
 }
 
@@ -87,8 +108,10 @@ function* readItem(item: Payload, steps: Steps): Iterable<Happening> {
 function resultOf({ kind }: CallRequest, shown: string): CallResult {
   const { output: wrapped, metadata } = parseFields(shown);
   const [head = '', ...body] = shown.split(/^Output:\n/m);
-  const code = fields(metadata).exit_code ?? /^(?:Process exited with code|Exit code:) (\d+)$/m.exec(head)?.[1];
+  const code =
+    fields(metadata).exit_code ?? /^(?:Process exited with code|Exit code:) (\d+)$/m.exec(head)?.[1];
   const output = text(wrapped) ?? (body.length > 0 ? body.join('Output:\n') : shown);
-  if (kind === 'shell') return code === undefined ? { output, isError: true } : { output, exitCode: Number(code) };
+  if (kind === 'shell')
+    return code === undefined ? { output, isError: true } : { output, exitCode: Number(code) };
   return { output, isError: kind === 'edit' && !output.startsWith('Success') };
 }

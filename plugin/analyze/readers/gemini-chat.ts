@@ -35,7 +35,9 @@ class Chat {
   }
 
   *#readUser({ id, content, displayContent }: Payload): Iterable<Happening> {
-    const said = textOf(displayContent ?? text(content) ?? listOf(content).flatMap((part) => text(part.text) ?? []));
+    const said = textOf(
+      displayContent ?? text(content) ?? listOf(content).flatMap((part) => text(part.text) ?? []),
+    );
     const isPrompt = said !== '' && !said.startsWith('<session_context>') && !said.includes(STOP_REFUSED);
     if (!isPrompt || !this.#isNew(`prompt ${id}`)) return;
     yield* this.endTurn();
@@ -50,7 +52,11 @@ class Chat {
       if (!ENDED.has(call.status) || !this.#isNew(`call ${call.id}`)) continue;
       const request = geminiCall({ id: String(call.id), tool: String(call.name), args: call.args });
       const { output, error } = fields(fields(listOf(call.result)[0]?.functionResponse).response);
-      yield { type: 'call', request, result: geminiResult(request, textOf(output ?? error ?? ''), call.status !== 'success') };
+      yield {
+        type: 'call',
+        request,
+        result: geminiResult(request, textOf(output ?? error ?? ''), call.status !== 'success'),
+      };
     }
   }
 

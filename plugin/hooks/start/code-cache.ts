@@ -22,7 +22,10 @@ export function cachingLoader(folder: string, cacheFolder: string, outer: (id: s
     const { size, ctimeMs } = statSync(filename);
     const cache = `${cacheFolder}/${id}-${process.version}-${process.arch}-${size}-${Math.trunc(ctimeMs)}`;
     const { sorts, cachedData } = readCache(cache);
-    const script = new Script(`(function(exports,require){${readFileSync(filename, 'latin1')}\n})`, { filename, cachedData });
+    const script = new Script(`(function(exports,require){${readFileSync(filename, 'latin1')}\n})`, {
+      filename,
+      cachedData,
+    });
     const exports = {};
     loaded.set(id, { exports, cache, sorts: script.cachedDataRejected ? [] : sorts, script });
     script.runInThisContext()(exports, require);

@@ -65,7 +65,7 @@ export async function diagnoseDsh(): Promise<Check[]> {
 
 async function loadedBy(profile: string): Promise<Check> {
   const rows = (await runDsh(['dsh', '--profile', profile, '--dump-config'])).split(/^(?=- )/m);
-  const row = rows.find((text) => text.includes(`name: ${manifest.name}\n`));
+  const row = rows.find((text) => text.split('\n').includes(`  name: ${manifest.name}`));
   if (row && !/^ {2}disabled: true/m.test(row)) return ok(`Profile ${profile} loads the plugin.`);
   return problem(`Profile ${profile} has the plugin, but its row is ${row ? 'disabled' : 'missing'}.`);
 }

@@ -17,7 +17,13 @@ function withFiles({ user = '', project = '', name = '.steersman.yaml' }) {
   if (user) writeFileSync(userFile, user);
   if (project) place.put(name, project);
   const projectFile = () => findSettingsFiles(place.workspace).at(-1);
-  return { ...place, userFile, projectFile, load: (overrides?) => loadSettings(place.workspace, overrides), trust: () => trust(projectFile()) };
+  return {
+    ...place,
+    userFile,
+    projectFile,
+    load: (overrides?) => loadSettings(place.workspace, overrides),
+    trust: () => trust(projectFile()),
+  };
 }
 
 const gate = (id: string, command = id) => `  - { id: ${id}, command: ${command} }\n`;
@@ -43,15 +49,22 @@ describe.runIf(process.platform === 'linux')('settings files', () => {
     });
     const { settings, untrusted } = files.load();
     expect(settings).toEqual({ ...loadSettings(files.home).settings, backstopRounds: 3 });
-    expect(untrusted).toContain('mode, stateDir, riskyTools, falsificationToolName, feedforward, gateRegistry');
+    expect(untrusted).toContain(
+      'mode, stateDir, riskyTools, falsificationToolName, feedforward, gateRegistry',
+    );
     expect((await locateState(files.workspace)).stateDir).toBeUndefined();
     files.trust();
     expect((await locateState(files.workspace)).stateDir).toBe(join(files.workspace, 'here'));
   });
 
   test("an untrusted project may raise the mode, on the user's own gates", () => {
-    expect(withFiles({ user: `gateRegistry:\n${gate('test')}`, project: 'mode: strict' }).load()).toMatchObject({ settings: { mode: 'strict' } });
-    expect(withFiles({ project: `mode: strict\ngateRegistry:\n${gate('test')}` }).load()).toMatchObject({ settings: { mode: 'adaptive' }, problem: undefined });
+    expect(
+      withFiles({ user: `gateRegistry:\n${gate('test')}`, project: 'mode: strict' }).load(),
+    ).toMatchObject({ settings: { mode: 'strict' } });
+    expect(withFiles({ project: `mode: strict\ngateRegistry:\n${gate('test')}` }).load()).toMatchObject({
+      settings: { mode: 'adaptive' },
+      problem: undefined,
+    });
   });
 
   test('trust is for that content in that place, and can be revoked', () => {
@@ -77,8 +90,14 @@ describe.runIf(process.platform === 'linux')('settings files', () => {
 
   test.each([
     ['mode: adaptive\n\nmodee: strict\n', ':3: modee: unknown key'],
-    ['control:\n  alpha: 0.3\n  escalateAt: high\n', ':3: control.escalateAt: expected number, but got "high"'],
-    [`gateRegistry:\n${gate('a')}  - id: b\n`, ':3: gateRegistry.1.command: expected string, but got nothing'],
+    [
+      'control:\n  alpha: 0.3\n  escalateAt: high\n',
+      ':3: control.escalateAt: expected number, but got "high"',
+    ],
+    [
+      `gateRegistry:\n${gate('a')}  - id: b\n`,
+      ':3: gateRegistry.1.command: expected string, but got nothing',
+    ],
     ['{\n\t"mode": "adaptive",\n\t"backstopRounds": 0\n}', ':3: backstopRounds: '],
     ['mode: adaptive\nmode: observe\n', ':2: Map keys must be unique'],
     ['- mode\n', ':1: expected keys and values'],
@@ -91,7 +110,10 @@ describe.runIf(process.platform === 'linux')('settings files', () => {
 
   test("a fault in the user's file is blamed on that file", () => {
     const files = withFiles({ user: '# mine\nmode: strict\n', project: 'backstopRounds: 3' });
-    expect(files.load()).toMatchObject({ problem: expect.stringContaining(`${files.userFile}:2: gateRegistry: `), settings: { backstopRounds: 3 } });
+    expect(files.load()).toMatchObject({
+      problem: expect.stringContaining(`${files.userFile}:2: gateRegistry: `),
+      settings: { backstopRounds: 3 },
+    });
   });
 
   test.each([
@@ -114,8 +136,19 @@ describe.runIf(process.platform === 'linux')('settings files', () => {
 
   test('no untrusted content throws, sets a gate or lowers the mode', () => {
     const files = withFiles({});
-    const key = fc.constantFrom('mode', 'gateRegistry', 'control', 'feedforward', '__proto__', 'stateDir', 'stability');
-    const content = fc.oneof(fc.string(), fc.dictionary(key, fc.jsonValue({ maxDepth: 2 })).map((value) => JSON.stringify(value)));
+    const key = fc.constantFrom(
+      'mode',
+      'gateRegistry',
+      'control',
+      'feedforward',
+      '__proto__',
+      'stateDir',
+      'stability',
+    );
+    const content = fc.oneof(
+      fc.string(),
+      fc.dictionary(key, fc.jsonValue({ maxDepth: 2 })).map((value) => JSON.stringify(value)),
+    );
     fc.assert(
       fc.property(content, (text) => {
         files.put('.steersman.yaml', text);

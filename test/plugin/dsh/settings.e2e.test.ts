@@ -10,10 +10,16 @@ test("dsh reads the user's file, and a project's once it is trusted", async () =
   user.put('.steersman.yaml', 'mode: strict\ngateRegistry: [{ id: test, command: node check.js }]\n');
 
   expect((await runHarness(user, { script: [] })).stderr).toContain('.steersman.yaml is not trusted');
-  expect((await journalOf(user)).events[0].session.settings).toMatchObject({ backstopRounds: 4, mode: 'adaptive', gateRegistry: [] });
+  expect((await journalOf(user)).events[0].session.settings).toMatchObject({
+    backstopRounds: 4,
+    mode: 'adaptive',
+    gateRegistry: [],
+  });
 
   await user.steersman(['trust'], { reject: true });
-  expect((await runHarness(user, { script: [write('new.js', '')] })).results[0]).toContain('No claim is open');
+  expect((await runHarness(user, { script: [write('new.js', '')] })).results[0]).toContain(
+    'No claim is open',
+  );
 });
 
 test('a faulty user file stops the load, with its line and key', async () => {

@@ -10,7 +10,10 @@ import { CLAIM, FORCE_PUSH, hooked, MILESTONE } from './fixture.ts';
 
 const SHELL = { id: '1', tool: 'Bash', kind: 'shell', args: { command: 'make' } } as const;
 const CHECK = { command: 'node check.js' };
-const PATCH = { command: '*** Begin Patch\n*** Update File: add.js\n*** Move to: sum.js\n*** Add File: a b.js\n+x\n*** End Patch' };
+const PATCH = {
+  command:
+    '*** Begin Patch\n*** Update File: add.js\n*** Move to: sum.js\n*** Add File: a b.js\n+x\n*** End Patch',
+};
 
 async function edit(agent, content = 'exports.add = (a, b) => a * b;') {
   const call = agent.call('Write', { file_path: join(agent.workspace, 'add.js'), content });
@@ -25,7 +28,11 @@ describe('Claude Code, from its documented payloads', () => {
     const { send, call } = hooked('claude-code');
     expect(await send('PreToolUse', call('Bash', { command: 'ls' }))).toEqual({});
     expect(await send('PreToolUse', call('Bash', FORCE_PUSH))).toEqual({
-      hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision: 'ask', permissionDecisionReason: expect.stringContaining('shared branch') },
+      hookSpecificOutput: {
+        hookEventName: 'PreToolUse',
+        permissionDecision: 'ask',
+        permissionDecisionReason: expect.stringContaining('shared branch'),
+      },
     });
   });
 
@@ -35,10 +42,19 @@ describe('Claude Code, from its documented payloads', () => {
     expect((await edit(agent)).hookSpecificOutput).toMatchObject({ permissionDecision: 'deny' });
     await step(CLAIM);
     await edit(agent);
-    expect(await send('Stop')).toMatchObject({ decision: 'block', reason: expect.stringContaining('node check.js') });
+    expect(await send('Stop')).toMatchObject({
+      decision: 'block',
+      reason: expect.stringContaining('node check.js'),
+    });
     expect(await send('PreToolUse', call('Bash', CHECK))).toEqual({});
-    const answer = await send('PostToolUseFailure', call('Bash', CHECK, { error: 'Exit code 1\n2 + 3 gave 6' }));
-    expect(answer.hookSpecificOutput).toEqual({ hookEventName: 'PostToolUseFailure', additionalContext: expect.stringContaining('is falsified') });
+    const answer = await send(
+      'PostToolUseFailure',
+      call('Bash', CHECK, { error: 'Exit code 1\n2 + 3 gave 6' }),
+    );
+    expect(answer.hookSpecificOutput).toEqual({
+      hookEventName: 'PostToolUseFailure',
+      additionalContext: expect.stringContaining('is falsified'),
+    });
   });
 
   test('a gate counts from a shell that has moved only if the command goes back to the root', async () => {
@@ -47,13 +63,17 @@ describe('Claude Code, from its documented payloads', () => {
     await agent.send('SessionStart');
     await agent.send('PostToolUse', agent.call('Bash', CHECK, moved));
     expect((await journalOf(agent)).of('gate.finished')).toHaveLength(0);
-    await agent.send('PostToolUse', agent.call('Bash', { command: `cd ${agent.workspace} && node check.js` }, moved));
+    await agent.send(
+      'PostToolUse',
+      agent.call('Bash', { command: `cd ${agent.workspace} && node check.js` }, moved),
+    );
     expect((await journalOf(agent)).of('gate.finished')).toHaveLength(1);
   });
 
   test("a subagent has a session of its own, under its parent's loop", async () => {
     const agent = hooked('claude-code', STRICT);
-    const write = () => agent.send('PreToolUse', agent.call('Write', { file_path: 'a.js' }, { agent_id: 'helper' }));
+    const write = () =>
+      agent.send('PreToolUse', agent.call('Write', { file_path: 'a.js' }, { agent_id: 'helper' }));
     expect(JSON.stringify(await write())).toContain('No claim is open');
     await agent.step(CLAIM);
     expect(await write()).toEqual({});
@@ -78,7 +98,10 @@ describe('Claude Code, from its documented payloads', () => {
   });
 
   test('a failure with no exit line has no exit code', () => {
-    expect(claudeFailure(SHELL, 'Could not start the shell')).toEqual({ output: 'Could not start the shell', isError: true });
+    expect(claudeFailure(SHELL, 'Could not start the shell')).toEqual({
+      output: 'Could not start the shell',
+      isError: true,
+    });
   });
 });
 
@@ -87,20 +110,34 @@ describe('Codex', () => {
     const { send, call } = hooked('codex');
     const answer = await send('PreToolUse', call('Bash', FORCE_PUSH));
     expect(Object.keys(answer)).toEqual(['hookSpecificOutput']);
-    expect(answer.hookSpecificOutput).toMatchObject({ permissionDecision: 'deny', permissionDecisionReason: expect.stringContaining('nobody can be asked') });
+    expect(answer.hookSpecificOutput).toMatchObject({
+      permissionDecision: 'deny',
+      permissionDecisionReason: expect.stringContaining('nobody can be asked'),
+    });
   });
 
   test('a patch names its files', async () => {
     const agent = hooked('codex');
     await agent.send('PreToolUse', agent.call('apply_patch', PATCH));
-    expect((await journalOf(agent)).of('call.judged')[0].call).toMatchObject({ kind: 'edit', paths: ['add.js', 'sum.js', 'a b.js'] });
+    expect((await journalOf(agent)).of('call.judged')[0].call).toMatchObject({
+      kind: 'edit',
+      paths: ['add.js', 'sum.js', 'a b.js'],
+    });
   });
 
   test('the exit code is found in the transcript, also behind a long output and a cut-off line', async () => {
     const agent = hooked('codex');
     const transcript_path = join(agent.home, 'rollout.jsonl');
-    const item = { type: 'CommandExecution', id: 'call-1', exit_code: 3, aggregated_output: 'x'.repeat(300_000) };
-    writeFileSync(transcript_path, `${JSON.stringify({ payload: { type: 'item_completed', item } })}\n{"payload":{"call_id":"call-1"`);
+    const item = {
+      type: 'CommandExecution',
+      id: 'call-1',
+      exit_code: 3,
+      aggregated_output: 'x'.repeat(300_000),
+    };
+    writeFileSync(
+      transcript_path,
+      `${JSON.stringify({ payload: { type: 'item_completed', item } })}\n{"payload":{"call_id":"call-1"`,
+    );
     await agent.send('PostToolUse', agent.call('Bash', CHECK, { transcript_path, tool_response: 'x' }));
     expect((await journalOf(agent)).of('call.finished')[0].outcome.exitCode).toBe(3);
   });
@@ -115,7 +152,10 @@ describe('Codex', () => {
     expect(await send('PreToolUse', call('Bash', { command: 'cat add.js' }))).toEqual({});
     expect(await send('PreToolUse', call('mcp__steersman__cybernetics_status', {}))).toEqual({});
 
-    const answer = await send('PostToolUse', call('Bash', CHECK, { transcript_path: null, tool_response: 'ok' }));
+    const answer = await send(
+      'PostToolUse',
+      call('Bash', CHECK, { transcript_path: null, tool_response: 'ok' }),
+    );
     expect(answer.hookSpecificOutput.additionalContext).toMatch(/exit code is unknown.*stays open/s);
     expect(await send('PreToolUse', call('apply_patch', PATCH))).toEqual({});
     const stops = [await send('Stop'), await send('Stop'), await send('Stop')];
@@ -138,7 +178,10 @@ describe('Gemini CLI', () => {
 
   test.each([
     ['Output: hi\nProcess Group PGID: 7', { output: 'hi', exitCode: 0 }],
-    ['Output: a\nExit Code: 0\nExit Code: 3\nProcess Group PGID: 7', { output: 'a\nExit Code: 0', exitCode: 3 }],
+    [
+      'Output: a\nExit Code: 0\nExit Code: 3\nProcess Group PGID: 7',
+      { output: 'a\nExit Code: 0', exitCode: 3 },
+    ],
     ['Output: (empty)\nSignal: 15\nProcess Group PGID: 7', { output: '', exitCode: 143 }],
     ['Output: cut short', { output: 'cut short', exitCode: undefined }],
     ['Command moved to background (PID: 7).', { output: expect.any(String), background: true }],
@@ -146,7 +189,10 @@ describe('Gemini CLI', () => {
 
   test('what would be asked is refused, since asking hangs', async () => {
     const { send, call } = hooked('gemini');
-    expect(await send('BeforeTool', call('run_shell_command', FORCE_PUSH))).toEqual({ decision: 'deny', reason: expect.stringContaining('shared branch') });
+    expect(await send('BeforeTool', call('run_shell_command', FORCE_PUSH))).toEqual({
+      decision: 'deny',
+      reason: expect.stringContaining('shared branch'),
+    });
   });
 
   test("a notice after a tool's error replaces the result, and keeps its message", async () => {
@@ -160,7 +206,10 @@ describe('Gemini CLI', () => {
 
   test("Steersman's own tool gets the session, whatever the model wrote there", async () => {
     const { send, call } = hooked('gemini', STRICT);
-    const answer = await send('BeforeTool', call('mcp_steersman_falsification', { action: 'verify', steersmanSession: 'other' }));
+    const answer = await send(
+      'BeforeTool',
+      call('mcp_steersman_falsification', { action: 'verify', steersmanSession: 'other' }),
+    );
     expect(answer.hookSpecificOutput.tool_input).toEqual({ action: 'verify', steersmanSession: 'one' });
   });
 });
@@ -181,7 +230,9 @@ describe('settings', () => {
     const agent = hooked('codex');
     agent.put('.steersman.yaml', text);
     expect((await agent.send('SessionStart')).systemMessage).toMatch(warning);
-    expect(await agent.send('PreToolUse', agent.call('Bash', FORCE_PUSH))).toEqual({ hookSpecificOutput: expect.objectContaining({ permissionDecision: 'deny' }) });
+    expect(await agent.send('PreToolUse', agent.call('Bash', FORCE_PUSH))).toEqual({
+      hookSpecificOutput: expect.objectContaining({ permissionDecision: 'deny' }),
+    });
   });
 });
 
@@ -194,7 +245,9 @@ describe('with a broken store', () => {
   test('the fault is shown once, work goes on and the guard still answers', async () => {
     const agent = hooked('claude-code');
     corrupt(agent);
-    expect((await agent.send('UserPromptSubmit', { prompt: 'Go.' })).systemMessage).toContain('The journal cannot be written');
+    expect((await agent.send('UserPromptSubmit', { prompt: 'Go.' })).systemMessage).toContain(
+      'The journal cannot be written',
+    );
     expect(await edit(agent)).toEqual({});
     expect(JSON.stringify(await agent.send('PreToolUse', agent.call('Bash', FORCE_PUSH)))).toContain('"ask"');
     expect(await agent.send('Stop')).toEqual({});
@@ -205,7 +258,10 @@ describe('with a broken store', () => {
     await edit(agent);
     await agent.send('PostToolUse', agent.call('ExitPlanMode', { plan: 'Fix it.' }));
     expect(JSON.stringify(await edit(agent))).toContain('No claim is open');
-    editJournal(agent, "CREATE TRIGGER full BEFORE INSERT ON entries BEGIN SELECT RAISE(ABORT, 'disk full'); END");
+    editJournal(
+      agent,
+      "CREATE TRIGGER full BEFORE INSERT ON entries BEGIN SELECT RAISE(ABORT, 'disk full'); END",
+    );
     expect(JSON.stringify(await edit(agent))).not.toContain('deny');
     expect(await agent.send('Stop')).not.toHaveProperty('decision');
   });
@@ -213,34 +269,61 @@ describe('with a broken store', () => {
   test('strict mode refuses changes and says why, but lets the agent read and stop', async () => {
     const agent = hooked('claude-code', STRICT);
     corrupt(agent);
-    expect((await edit(agent)).hookSpecificOutput.permissionDecisionReason).toContain('The journal cannot be written');
+    expect((await edit(agent)).hookSpecificOutput.permissionDecisionReason).toContain(
+      'The journal cannot be written',
+    );
     expect(await agent.send('PreToolUse', agent.call('Read', { file_path: 'add.js' }))).toEqual({});
     expect(await agent.send('Stop')).toEqual({});
   });
 });
 
-test.each(Object.keys(adapters))('no payload makes the %s hook throw, report a fault or say "allow"', async (host) => {
-  const { send } = hooked(host);
-  const junk = fc.jsonValue({ maxDepth: 2 });
-  const tool_name = fc.oneof(junk, fc.constantFrom('Bash', 'apply_patch', 'Write', 'run_shell_command', 'replace'));
-  const payload = fc.record({ tool_name, tool_input: junk, tool_response: junk, prompt: junk, error: junk, tool_use_id: junk }, { requiredKeys: [] });
-  await fc.assert(
-    fc.asyncProperty(fc.constantFrom(...Object.keys(adapters[host].events), 'constructor'), payload, async (event, fields) => {
-      expect(JSON.stringify(await send(event, fields))).not.toMatch(/"allow"|has a fault/);
-    }),
-    { seed: 7, numRuns: 40 },
-  );
-});
+test.each(Object.keys(adapters))(
+  'no payload makes the %s hook throw, report a fault or say "allow"',
+  async (host) => {
+    const { send } = hooked(host);
+    const junk = fc.jsonValue({ maxDepth: 2 });
+    const tool_name = fc.oneof(
+      junk,
+      fc.constantFrom('Bash', 'apply_patch', 'Write', 'run_shell_command', 'replace'),
+    );
+    const payload = fc.record(
+      { tool_name, tool_input: junk, tool_response: junk, prompt: junk, error: junk, tool_use_id: junk },
+      { requiredKeys: [] },
+    );
+    await fc.assert(
+      fc.asyncProperty(
+        fc.constantFrom(...Object.keys(adapters[host].events), 'constructor'),
+        payload,
+        async (event, fields) => {
+          expect(JSON.stringify(await send(event, fields))).not.toMatch(/"allow"|has a fault/);
+        },
+      ),
+      { seed: 7, numRuns: 40 },
+    );
+  },
+);
 
 test("gate evidence is pending until the agent's own run, and audit packets are handed to the agent", async () => {
   const agent = hooked('claude-code', MILESTONE);
-  const tool = async (name, args) => (await agent.callTool(`cybersyn_${name}`, { workflowId: 'fix', ...args })).text;
+  const tool = async (name, args) =>
+    (await agent.callTool(`cybersyn_${name}`, { workflowId: 'fix', ...args })).text;
   await agent.send('SessionStart');
-  await tool('start', { title: 'Fix', level: 'L2', objective: 'It adds', tasks: [{ id: 'add', title: 'Add', generatedPrompt: 'Make it add.', claims: ['It adds'] }] });
+  await tool('start', {
+    title: 'Fix',
+    level: 'L2',
+    objective: 'It adds',
+    tasks: [{ id: 'add', title: 'Add', generatedPrompt: 'Make it add.', claims: ['It adds'] }],
+  });
   await tool('task_update', { taskId: 'add', status: 'running' });
 
-  expect(await tool('task_update', { taskId: 'add', evidence: [{ gateId: 'test' }] })).toMatch(/pending.*`node check\.js`/s);
+  expect(await tool('task_update', { taskId: 'add', evidence: [{ gateId: 'test' }] })).toMatch(
+    /pending.*`node check\.js`/s,
+  );
   await agent.send('PostToolUse', agent.call('Bash', CHECK, { tool_response: { stdout: '2 + 3 gave 5' } }));
-  expect(await tool('task_update', { taskId: 'add', status: 'verified' })).toContain('Task "add" is verified.');
-  expect(await tool('audit_plan', { taskId: 'add', dispatch: true })).toContain('Give each packet to a fresh, read-only subagent');
+  expect(await tool('task_update', { taskId: 'add', status: 'verified' })).toContain(
+    'Task "add" is verified.',
+  );
+  expect(await tool('audit_plan', { taskId: 'add', dispatch: true })).toContain(
+    'Give each packet to a fresh, read-only subagent',
+  );
 });
