@@ -1,3 +1,4 @@
+import { stateDirOf } from '../journal/open-store.ts';
 import envPaths from 'env-paths';
 import { isInside } from '../../machines/shell/run/paths.ts';
 import { entryOf, realAnchor } from './disk/entries.ts';
@@ -34,6 +35,8 @@ export class ProtectedPaths {
     this.#project = project;
     this.#roots = [
       scene.stateDir,
+      // Hooks run the bytecode there, wherever the settings put the state.
+      stateDirOf(),
       envPaths('steersman', { suffix: '' }).config,
       `${env.XDG_CONFIG_HOME || `${home}/.config`}/steersman`,
       ...['profiles', '.agent-presets', 'cordis.patch.yml', 'settings.yaml'].map((name) => `${dsh}/${name}`),

@@ -1,9 +1,12 @@
+import { clip } from '../../machines/text/clip.ts';
 import { InvalidInput } from '../../machines/settings/parse.ts';
 import type { Settings, SettingsInput } from '../../machines/settings/settings.ts';
 import { findSettingsFiles, type SettingsFile } from './files.ts';
 import { InvalidSettingsFile, type Layer, parseLayer } from './layer.ts';
 import { settingsFrom } from './merge.ts';
 import { isTrusted, keysNeedingTrust } from './trust.ts';
+
+const MAX_PROBLEM_CHARS = 2000;
 
 export interface LoadedSettings {
   settings: Settings;
@@ -30,7 +33,7 @@ export function loadSettings(folder: string, overrides: SettingsInput = {}): Loa
       return { ...applyFiles(chosen, overrides), problem };
     } catch (error) {
       if (!(error instanceof InvalidSettingsFile || error instanceof InvalidInput)) throw error;
-      problem ??= `A settings file is not used until this is fixed:\n${error.message}`;
+      problem ??= `A settings file is not used until this is fixed:\n${clip(error.message, MAX_PROBLEM_CHARS)}`;
     }
   }
   return { ...applyFiles([], overrides), problem };

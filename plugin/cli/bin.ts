@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 // The `steersman` command. It is built as CommonJS, since starting Node's module loader costs a hook several milliseconds.
 import { join } from 'node:path';
-import { stateDirOf } from '../../actors/journal/open-store.ts';
+import { cacheFolder } from '../hooks/start/cache-folder.ts';
 import type * as Hook from '../hooks/main.ts';
 import { cachingLoader } from '../hooks/start/code-cache.ts';
 import { lazyRequire } from '../hooks/start/lazy-require.ts';
@@ -10,7 +10,7 @@ async function main([command, host = '', ...flags]: string[]): Promise<unknown> 
   if (command !== 'hook') return startCommandLine();
   const loader = cachingLoader(
     join(__dirname, 'hook'),
-    join(stateDirOf(), 'code-cache'),
+    cacheFolder(),
     lazyRequire(require),
   );
   const hook = loader.require('./hook.cjs') as typeof Hook;

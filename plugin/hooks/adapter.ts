@@ -9,7 +9,8 @@ export type Payload = Record<string, unknown>;
 export type HookEvent =
   | { type: 'started'; resumed: boolean }
   | { type: 'prompted'; text: string }
-  | { type: 'calling'; call: CallRequest }
+  // `unreported` is an earlier call whose end the host kept to itself.
+  | { type: 'calling'; call: CallRequest; unreported?: { call: CallRequest; result: CallResult } }
   | { type: 'called'; call: CallRequest; result: CallResult; approvedPlan?: string }
   | { type: 'stopping' };
 

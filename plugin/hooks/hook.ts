@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import type { Host } from '../../actors/session/host.ts';
 import type { Session } from '../../actors/session/session.ts';
 import { Steersman } from '../../actors/session/steersman.ts';
-import { locateState } from '../../actors/settings/location.ts';
+import { locateStateQuickly } from './start/location.ts';
 import type { SettingsInput } from '../../machines/settings/settings.ts';
 import { digest } from '../../machines/text/digest.ts';
 import { printable } from '../terminal.ts';
@@ -35,7 +35,7 @@ export async function answerHook(
   };
   // A payload that names no session is still guarded.
   const steersman = new Steersman(
-    { ...(await locateState(caller.cwd)), ...overrides },
+    { ...(await locateStateQuickly(caller.cwd)), ...overrides },
     caller.sessionId ? {} : { store: null },
   );
   try {

@@ -1,7 +1,8 @@
+import { resolve } from 'node:path';
 import type { Session } from '../../actors/session/session.ts';
 import type { CallRequest } from '../../machines/calls/call.ts';
 import { STOP_REFUSED, stopRefusal } from '../../machines/notices.ts';
-import type { HookEvent, Reply } from './adapter.ts';
+import { fields, type HookEvent, type Reply, text } from './adapter.ts';
 
 /**
  * Tells the session what has happened, and gives its reply. No hook marks a request to the model, so a step starts
@@ -16,8 +17,11 @@ export async function react(session: Session, event: HookEvent): Promise<Reply> 
       if (event.text.includes(STOP_REFUSED)) return {};
       await session.userPrompted(event.text);
       return { notice: await session.beforeStep() };
-    case 'calling':
-      return judge(session, placed(event.call, session));
+    case 'calling': {
+      const earlier = event.unreported && (await react(session, { type: 'called', ...event.unreported }));
+      const { objection, notice } = await judge(session, placed(event.call, session));
+      return { objection, notice: [earlier?.notice, notice].filter(Boolean).join('\n') };
+    }
     case 'called':
       await session.afterCall(placed(event.call, session), event.result);
       if (event.approvedPlan !== undefined) await session.planApproved(event.approvedPlan);
@@ -45,10 +49,12 @@ async function judgeStop(session: Session): Promise<Reply> {
   return { objection: { reason: [stopRefusal(reason), notice].filter(Boolean).join('\n') } };
 }
 
-/** A shell that has moved keeps its folder in some hosts. A command that first goes back to the root runs there. */
+/** A call made from a folder other than the workspace's root. A command that first goes back to the root runs there. */
 function placed(call: CallRequest, { info: { workspace } }: Session): CallRequest {
-  const { command } = (call.args ?? {}) as { command?: unknown };
-  if (call.cwd === undefined || call.cwd === workspace || typeof command !== 'string') return call;
-  const returns = ['', "'", '"'].some((quote) => command.startsWith(`cd ${quote}${workspace}${quote} && `));
+  const { cwd = workspace, paths } = call;
+  if (cwd === workspace) return call;
+  if (paths) return { ...call, paths: paths.map((path) => resolve(cwd, path)) };
+  const command = text(fields(call.args).command);
+  const returns = ['', "'", '"'].some((quote) => command?.startsWith(`cd ${quote}${workspace}${quote} && `));
   return returns ? { ...call, cwd: workspace } : call;
 }

@@ -1,3 +1,4 @@
+import { loadSettings } from '../../actors/settings/load.ts';
 import { join } from 'node:path';
 import { fields, listOf, type Payload, SERVER_NAME } from '../hooks/adapter.ts';
 import { adapters } from '../hooks/adapters.ts';
@@ -21,10 +22,12 @@ export function attachmentEdits(setup: HostSetup, scope: Scope, remove: boolean)
     {
       path: skillPath(setup, scope),
       what: 'skill',
-      apply: () => (remove ? '' : (readIfThere(skillFile()) ?? '')),
+      apply: () => (remove || !wantsSkill(scope) ? '' : (readIfThere(skillFile()) ?? '')),
     },
   ];
 }
+
+export const wantsSkill = ({ folder }: Scope) => loadSettings(folder).settings.registerBundledSkill;
 
 export const skillPath = (setup: HostSetup, scope: Scope) =>
   join(setup.files(scope).skills, 'steersman/SKILL.md');

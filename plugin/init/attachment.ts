@@ -5,7 +5,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { execa } from 'execa';
 import type { Payload } from '../hooks/adapter.ts';
 import { adapters } from '../hooks/adapters.ts';
-import { hookHandler, ourHandlers, serverEntry, serverIn, skillPath } from './attach.ts';
+import { hookHandler, ourHandlers, serverEntry, serverIn, skillPath, wantsSkill } from './attach.ts';
 import { converse, PATIENCE_MS } from './converse.ts';
 import { reading } from './edits.ts';
 import { JsonText } from './json-text.ts';
@@ -53,7 +53,7 @@ export async function checkAttachment(setup: HostSetup, scope: Scope): Promise<C
   else
     checks.push(await inScratch((place) => probeServer([entry.command, ...entry.args], files.server, place)));
 
-  if (!existsSync(skillPath(setup, scope)))
+  if (wantsSkill(scope) && !existsSync(skillPath(setup, scope)))
     checks.push(note(`${skillPath(setup, scope)} is missing. ${repair}`));
   return [...checks, ...(await setup.diagnose(scope))];
 }

@@ -1,4 +1,5 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, rmdirSync, rmSync } from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, realpathSync, rmdirSync, rmSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { isInside } from '../../machines/shell/run/paths.ts';
@@ -43,8 +44,7 @@ export function planChanges(edits: Edit[], scope: Scope): FileChange[] {
     if (scope.name === 'project' && !isInside(resolved(path), resolved(scope.folder)))
       throw new Error(`${path} is a link to ${resolved(path)}, which is outside the project.`);
     // A link belongs to whoever keeps the user's dotfiles, so it stays.
-    const isRemoved =
-      isEmpty(edited) && resolved(path) === join(resolved(dirname(path)), path.slice(dirname(path).length));
+    const isRemoved = isEmpty(edited) && !lstatSync(path).isSymbolicLink();
     return { path, what: own.map(({ what }) => what), before, after: isRemoved ? undefined : edited };
   });
 }
@@ -56,8 +56,8 @@ export function makeChange({ path, after }: FileChange, { folder }: Scope): void
     return;
   }
   rmSync(path);
-  for (let above = dirname(path); above !== folder && /[\\/]\./.test(above); above = dirname(above)) {
-    if (realpathSync(above) !== above || readdirSync(above).length > 0) return;
+  for (let above = dirname(path); above !== folder && above !== homedir(); above = dirname(above)) {
+    if (lstatSync(above).isSymbolicLink() || readdirSync(above).length > 0) return;
     rmdirSync(above);
   }
 }

@@ -9,6 +9,9 @@ import type { User } from './user.ts';
 
 const isOwn = (tool: string) => /^(falsification|cybernetics_|cybersyn_)/.test(tool);
 
+/** Codex does not wait for an MCP server, and a scripted model answers at once. */
+const WAIT_FOR_SERVER = ['-c', 'mcp_servers.steersman.required=true'];
+
 const codex = {
   name: 'codex',
   transcripts: '.codex/sessions',
@@ -32,7 +35,7 @@ stream_max_retries = 0
 `,
     ),
   start: (user: User, _url: string, flags = ['-m', 'gpt-5.5', '--dangerously-bypass-hook-trust']) =>
-    user.run('codex', ['exec', '--json', '-s', 'danger-full-access', ...flags, 'Fix the project.'], {
+    user.run('codex', ['exec', '--json', '-s', 'danger-full-access', ...WAIT_FOR_SERVER, ...flags, 'Fix the project.'], {
       env: { SCRIPTED_KEY: 'none' },
     }),
   messages: (body) => body.input,

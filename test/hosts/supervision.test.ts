@@ -41,8 +41,8 @@ describe.each(Object.values(AGENTS))('in the real $name', (agent) => {
 
     const { replies } = await play([CHECK, CHECK, CHECK, CHECK]);
 
-    const noticed = replies.findIndex((reply) => reply.includes('[Steersman]'));
-    expect(noticed).toBeGreaterThan(0);
+    expect(replies[0]).not.toContain('[Steersman]');
+    expect(replies[3]).toContain('met the same failure');
     expect((await journalOf(user)).of('call.finished')[0].outcome).toMatchObject({
       exitCode: 1,
       output: expect.stringMatching(/^2 \+ 3 gave -1\s*$/),
@@ -52,14 +52,15 @@ describe.each(Object.values(AGENTS))('in the real $name', (agent) => {
     expect(analysis.stderr).toBe('');
     const { id, steps, findings } = JSON.parse(analysis.stdout);
     expect({ id, steps }).toEqual({ id: (await journalOf(user)).id, steps: 4 });
-    expect(findings[0]).toMatchObject({ kind: 'stall', step: noticed });
+    expect(findings.map(({ step }) => step)).toEqual(replies.flatMap((reply, step) => (reply.includes('[Steersman]') ? step : [])));
+    expect(findings.map(({ kind }) => kind)).toContain('stall');
   });
 
   test('a falsification round runs on the results of commands in its own shell', async () => {
     const user = makeUser();
     user.configure(STRICT);
     const play = await attach(user, agent);
-    const [subtracts, cached] = ['grep -q "a [*]" add.js', 'test -e node_modules/.cache'];
+    const [subtracts, cached] = ['grep -q "a [*]" add.js', 'ls build'];
 
     const { replies } = await play([
       adding('a * b'),

@@ -17,7 +17,7 @@ import {
   text,
   textOf,
 } from '../adapter.ts';
-import { finishedCommand, workdirOf } from './codex-rollout.ts';
+import { aroundCall, finishedCommand } from './codex-rollout.ts';
 
 const TOOLS = {
   shell: 'Bash',
@@ -33,11 +33,7 @@ export const codex: HookAdapter = {
   events: {
     SessionStart: started,
     UserPromptSubmit: prompted,
-    PreToolUse(payload) {
-      const call = codexCall(reportedCall(payload), text(payload.cwd));
-      const workdir = call.kind === 'shell' && workdirOf(payload.transcript_path, call.id);
-      return { type: 'calling', call: workdir ? { ...call, cwd: resolve(call.cwd ?? '', workdir) } : call };
-    },
+    PreToolUse: calling,
     PostToolUse: called,
     Stop: stopping,
     SubagentStop: subagentStopping,
@@ -53,7 +49,21 @@ export function codexCall(call: CallRequest, cwd?: string): CallRequest {
   if (kind !== 'edit') return ownCall(`mcp__${SERVER_NAME}__`, call) ?? { ...call, kind };
   const patch = text(fields(call.args).command) ?? '';
   const named = patch.matchAll(/^\s*\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm);
-  return { ...call, kind, paths: Array.from(named, ([, path = '']) => path.trim()) };
+  return { ...call, kind, cwd, paths: Array.from(named, ([, path = '']) => path.trim()) };
+}
+
+function calling(payload: Payload): HookEvent {
+  const cwd = text(payload.cwd);
+  const call = codexCall(reportedCall(payload), cwd);
+  const { workdir, failedPatch: failed } = aroundCall(payload.transcript_path, call.id);
+  return {
+    type: 'calling',
+    call: workdir && call.kind === 'shell' ? { ...call, cwd: resolve(cwd ?? '', workdir) } : call,
+    unreported: failed && {
+      call: codexCall({ id: failed.id, tool: 'apply_patch', args: { command: failed.patch } }, cwd),
+      result: { output: failed.error, isError: true },
+    },
+  };
 }
 
 function called(payload: Payload): HookEvent {

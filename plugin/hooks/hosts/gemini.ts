@@ -63,7 +63,8 @@ export function geminiCall(call: CallRequest, cwd?: string): CallRequest {
 
 /** A command's status is on the last lines of what the model is shown. Success has no line of its own. */
 export function geminiResult({ kind }: CallRequest, shown: string, isError: boolean): CallResult {
-  const output = shown.replace(/^<untrusted_context>\n/, '').replace(/\n<\/untrusted_context>\s*$/, '');
+  // In a transcript, what hooks added follows the closing tag.
+  const output = /^<untrusted_context>\n(.*)\n<\/untrusted_context>/s.exec(shown)?.[1] ?? shown;
   if (isError) return { output, isError };
   if (kind !== 'shell') return { output };
   if (/^Command (moved to|is running in) background/.test(output)) return { output, background: true };

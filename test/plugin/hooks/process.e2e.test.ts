@@ -74,8 +74,8 @@ test('the guard answers with no session id, a cut-off code cache or a state fold
 test('the hook and the command line find the state where a settings file puts it', async () => {
   const user = makeUser();
   user.configure({ stateDir: '~/elsewhere' });
-  await hookOf(user)({ command: 'ls' });
-  expect((await journalOf({ stateDir: join(user.home, 'elsewhere') })).id).toBe('one');
+  for (const command of ['ls', 'pwd', 'id']) await hookOf(user)({ command });
+  expect((await journalOf({ stateDir: join(user.home, 'elsewhere') })).of('call.judged')).toHaveLength(3);
   expect((await user.steersman(['status', 'last'])).stdout).toContain('Session one');
 });
 
