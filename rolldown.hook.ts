@@ -43,6 +43,7 @@ export const hookBundles: RolldownOptions[] = [
     plugins: [withoutSchemas],
     resolve: { alias: { '@neon-rs/load': standIn('platform'), 'detect-libc': standIn('platform') } },
     treeshake: { manualPureFunctions: ['z'] },
+    transform: { inject: { performance: [standIn('clock'), 'performance'] } },
     preserveEntrySignatures: 'allow-extension',
     output,
   },

@@ -1,6 +1,6 @@
-import { stateDirOf } from '../journal/open-store.ts';
 import envPaths from 'env-paths';
 import { isInside } from '../../machines/shell/run/paths.ts';
+import { stateDirOf } from '../journal/open-store.ts';
 import { entryOf, realAnchor } from './disk/entries.ts';
 import type { Surroundings } from './surroundings.ts';
 

@@ -1,6 +1,6 @@
-import { clip } from '../../machines/text/clip.ts';
 import { InvalidInput } from '../../machines/settings/parse.ts';
 import type { Settings, SettingsInput } from '../../machines/settings/settings.ts';
+import { clip } from '../../machines/text/clip.ts';
 import { findSettingsFiles, type SettingsFile } from './files.ts';
 import { InvalidSettingsFile, type Layer, parseLayer } from './layer.ts';
 import { settingsFrom } from './merge.ts';

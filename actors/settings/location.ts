@@ -10,4 +10,5 @@ export async function locateState(folder: string, warn?: (problem: string) => vo
   return settings;
 }
 
-export const mentions = (files: SettingsFile[], keys: string) => files.some(({ text }) => new RegExp(keys).test(text));
+export const mentions = (files: SettingsFile[], keys: string) =>
+  files.some(({ text }) => new RegExp(keys).test(text));

@@ -60,8 +60,9 @@ export class Workspace {
     const tree = await writeTree(listing, { root, scannedAt, cached, next, writer });
     await writer.flush();
     // Reading a few changed files again next time is quicker than saving the whole cache now.
-    if (performance.now() - readingFrom > SAVE_MS.fixed + next.size * SAVE_MS.perFolder)
-      this.#cache.save(next);
+    const wasSlow = performance.now() - readingFrom > SAVE_MS.fixed + next.size * SAVE_MS.perFolder;
+    // A process that has just started is slow even when it has read nothing.
+    if (wasSlow && [...next].some(([path, folder]) => cached.get(path) !== folder)) this.#cache.save(next);
     return tree;
   }
 

@@ -1,18 +1,14 @@
 #!/usr/bin/env node
 // The `steersman` command. It is built as CommonJS, since starting Node's module loader costs a hook several milliseconds.
 import { join } from 'node:path';
-import { cacheFolder } from '../hooks/start/cache-folder.ts';
 import type * as Hook from '../hooks/main.ts';
+import { cacheFolder } from '../hooks/start/cache-folder.ts';
 import { cachingLoader } from '../hooks/start/code-cache.ts';
-import { lazyRequire } from '../hooks/start/lazy-require.ts';
+import { quickRequire } from '../hooks/start/quick-require.ts';
 
 async function main([command, host = '', ...flags]: string[]): Promise<unknown> {
   if (command !== 'hook') return startCommandLine();
-  const loader = cachingLoader(
-    join(__dirname, 'hook'),
-    cacheFolder(),
-    lazyRequire(require),
-  );
+  const loader = cachingLoader(join(__dirname, 'hook'), cacheFolder(), quickRequire(require));
   const hook = loader.require('./hook.cjs') as typeof Hook;
   if (!hook.isHookHost(host) || flags.some((flag) => flag !== hook.UNLESS_USER_FLAG))
     return startCommandLine();

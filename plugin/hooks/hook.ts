@@ -4,7 +4,6 @@ import { join } from 'node:path';
 import type { Host } from '../../actors/session/host.ts';
 import type { Session } from '../../actors/session/session.ts';
 import { Steersman } from '../../actors/session/steersman.ts';
-import { locateStateQuickly } from './start/location.ts';
 import type { SettingsInput } from '../../machines/settings/settings.ts';
 import { digest } from '../../machines/text/digest.ts';
 import { printable } from '../terminal.ts';
@@ -12,6 +11,7 @@ import { fields, type HookEvent, type Payload, type Reply, text } from './adapte
 import { adapters, type HookHost } from './adapters.ts';
 import { react } from './react.ts';
 import { type Caller, openCallersSession } from './sessions.ts';
+import { locateStateQuickly } from './start/location.ts';
 
 /** What a host's hook answers to one payload: an object to print, which is empty when there is nothing to say. */
 export async function answerHook(

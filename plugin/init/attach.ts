@@ -1,5 +1,5 @@
-import { loadSettings } from '../../actors/settings/load.ts';
 import { join } from 'node:path';
+import { loadSettings } from '../../actors/settings/load.ts';
 import { fields, listOf, type Payload, SERVER_NAME } from '../hooks/adapter.ts';
 import { adapters } from '../hooks/adapters.ts';
 import { isOurHook } from '../hooks/user-hook.ts';

@@ -35,9 +35,13 @@ stream_max_retries = 0
 `,
     ),
   start: (user: User, _url: string, flags = ['-m', 'gpt-5.5', '--dangerously-bypass-hook-trust']) =>
-    user.run('codex', ['exec', '--json', '-s', 'danger-full-access', ...WAIT_FOR_SERVER, ...flags, 'Fix the project.'], {
-      env: { SCRIPTED_KEY: 'none' },
-    }),
+    user.run(
+      'codex',
+      ['exec', '--json', '-s', 'danger-full-access', ...WAIT_FOR_SERVER, ...flags, 'Fix the project.'],
+      {
+        env: { SCRIPTED_KEY: 'none' },
+      },
+    ),
   messages: (body) => body.input,
   events(answer: Answer, turn: number) {
     const item = ({ tool, args }, index: number) => {

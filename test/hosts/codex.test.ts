@@ -88,8 +88,13 @@ test('calls from a script are supervised and analyzed, with their exit codes', a
 test('a patch that fails again and again is noticed, though Codex runs no hook after it', async () => {
   const user = makeUser();
   const play = await attach(user, AGENTS.codex);
-  const patch = call('apply_patch', '*** Begin Patch\n*** Update File: add.js\n@@\n-absent\n+present\n*** End Patch\n');
+  const patch = call(
+    'apply_patch',
+    '*** Begin Patch\n*** Update File: add.js\n@@\n-absent\n+present\n*** End Patch\n',
+  );
   const { replies } = await play([patch, patch, patch, patch, [bash('ls'), bash('pwd')]]);
   expect(replies.join()).toContain('[Steersman]');
-  expect((await journalOf(user)).of('call.finished').filter(({ outcome }) => outcome.isError)).toHaveLength(4);
+  expect((await journalOf(user)).of('call.finished').filter(({ outcome }) => outcome.isError)).toHaveLength(
+    4,
+  );
 });

@@ -52,7 +52,9 @@ describe.each(Object.values(AGENTS))('in the real $name', (agent) => {
     expect(analysis.stderr).toBe('');
     const { id, steps, findings } = JSON.parse(analysis.stdout);
     expect({ id, steps }).toEqual({ id: (await journalOf(user)).id, steps: 4 });
-    expect(findings.map(({ step }) => step)).toEqual(replies.flatMap((reply, step) => (reply.includes('[Steersman]') ? step : [])));
+    expect(findings.map(({ step }) => step)).toEqual(
+      replies.flatMap((reply, step) => (reply.includes('[Steersman]') ? step : [])),
+    );
     expect(findings.map(({ kind }) => kind)).toContain('stall');
   });
 

@@ -38,8 +38,13 @@ export function aroundCall(transcript: unknown, id: string) {
   const { workdir } = parseFields(text(older(({ call_id }) => call_id === id).arguments));
   const { call_id: patchId, output } = older();
   const error = text(output);
-  const patch = error?.startsWith('apply_patch verification failed') && text(older(({ call_id }) => call_id === patchId).input);
-  return { workdir: text(workdir), failedPatch: patch && error ? { id: String(patchId), patch, error } : undefined };
+  const patch =
+    error?.startsWith('apply_patch verification failed') &&
+    text(older(({ call_id }) => call_id === patchId).input);
+  return {
+    workdir: text(workdir),
+    failedPatch: patch && error ? { id: String(patchId), patch, error } : undefined,
+  };
 }
 
 /** The payloads of the last lines that hold `mention`, the latest first. An unreadable transcript has none. */
