@@ -39,7 +39,7 @@ async function runAgent(steersman, workspace, model, prompt) {
   return messages;
 }
 
-const commands = Array(4).fill('cat config.json');
+const commands = Array(7).fill('cat config.json');
 const model = async () =>
   commands.length > 0 && { id: randomUUID(), tool: 'bash', args: { command: commands.pop() } };
 

@@ -35,3 +35,12 @@ export function kindOf(tool: string, args: Record<string, unknown>): CallKind {
   const kind = KINDS.get(tool.toLowerCase()) ?? 'unknown';
   return kind === 'edit' && args.command === 'view' ? 'read' : kind;
 }
+
+/** Whether a list in the settings names a tool. `bash`, `write` and `edit` also stand for other hosts' tools of their kind. */
+export function isListed(names: string[], { tool, kind }: { tool: string; kind: CallKind }): boolean {
+  const own = tool.toLowerCase();
+  const isForeign = !KINDS.has(own) && (kind === 'shell' || kind === 'edit');
+  return names.some(
+    (name) => name.toLowerCase() === own || (isForeign && KINDS.get(name.toLowerCase()) === kind),
+  );
+}

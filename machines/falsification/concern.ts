@@ -1,4 +1,5 @@
 import type { ToolCall } from '../calls/call.ts';
+import { isListed } from '../calls/kinds.ts';
 import type { Concern } from '../concern.ts';
 import { onlyRunsGates } from '../gates/gate.ts';
 import { commandFacts } from '../shell/facts.ts';
@@ -96,8 +97,7 @@ const allow = (reason: string): Opinion => ({ decision: 'allow', reason });
 function isRisky({ limits: { riskyTools } }: LoopContext, call: ToolCall): boolean {
   if (!riskyTools) return call.changes;
   return (
-    riskyTools.includes(call.tool) &&
-    (call.changes || call.kind === 'delegate' || call.kind === 'bookkeeping')
+    isListed(riskyTools, call) && (call.changes || call.kind === 'delegate' || call.kind === 'bookkeeping')
   );
 }
 

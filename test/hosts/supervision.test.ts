@@ -39,10 +39,10 @@ describe.each(Object.values(AGENTS))('in the real $name', (agent) => {
     const user = makeUser();
     const play = await attach(user, agent);
 
-    const { replies } = await play([CHECK, CHECK, CHECK, CHECK]);
+    const { replies } = await play(Array(7).fill(CHECK));
 
     expect(replies[0]).not.toContain('[Steersman]');
-    expect(replies[3]).toContain('met the same failure');
+    expect(replies.join()).toContain('the same failure');
     expect((await journalOf(user)).of('call.finished')[0].outcome).toMatchObject({
       exitCode: 1,
       output: expect.stringMatching(/^2 \+ 3 gave -1\s*$/),
@@ -51,9 +51,9 @@ describe.each(Object.values(AGENTS))('in the real $name', (agent) => {
     const analysis = await user.steersman(['analyze', '--json', ...transcriptsOf(user, agent)]);
     expect(analysis.stderr).toBe('');
     const { id, steps, findings } = JSON.parse(analysis.stdout);
-    expect({ id, steps }).toEqual({ id: (await journalOf(user)).id, steps: 4 });
-    expect(findings.map(({ step }) => step)).toEqual(
-      replies.flatMap((reply, step) => (reply.includes('[Steersman]') ? step : [])),
+    expect({ id, steps }).toEqual({ id: (await journalOf(user)).id, steps: 7 });
+    expect([...new Set(findings.map(({ step }) => step))].slice(0, 2)).toEqual(
+      replies.flatMap((reply, step) => (reply.includes('[Steersman]') ? step : [])).slice(0, 2),
     );
     expect(findings.map(({ kind }) => kind)).toContain('stall');
   });

@@ -4,7 +4,7 @@ import { analyze } from '../../../plugin/analyze/analyze.ts';
 import { readTranscript } from '../../../plugin/analyze/transcript.ts';
 import { makePlace } from '../../harness/place.ts';
 
-const TRIES = ['1', '2', '3', '4'];
+const TRIES = [...'1234567'];
 const codexLine = (payload: object) => ({ type: 'response_item', payload });
 const claudeLine = (type: string, content: unknown, more = {}) => ({
   type,
@@ -14,7 +14,7 @@ const claudeLine = (type: string, content: unknown, more = {}) => ({
   ...more,
 });
 
-/** One prompt, then an edit that fails four times. */
+/** One prompt, then an edit that fails seven times. */
 const TRANSCRIPTS = {
   Codex: [
     { type: 'session_meta', payload: { id: 'run', cwd: '/project' } },
@@ -81,7 +81,7 @@ test.each(Object.entries(TRANSCRIPTS))('a retry loop in a transcript of %s is a 
   const { value } = await analyze([happenings]).next();
   expect(value).toMatchObject({
     id: 'run',
-    steps: 4,
+    steps: 7,
     findings: expect.arrayContaining([expect.objectContaining({ kind: 'stall' })]),
   });
 });

@@ -215,6 +215,15 @@ describe('Gemini CLI', () => {
 });
 
 describe('settings', () => {
+  test.each([
+    ['codex', 'PreToolUse', 'apply_patch', PATCH],
+    ['codex', 'PreToolUse', 'Bash', { command: 'touch a' }],
+    ['gemini', 'BeforeTool', 'run_shell_command', { command: 'touch a' }],
+  ])("that name dsh's tools hold in %s, before %s of %s", async (host, event, tool, input) => {
+    const { send, call } = hooked(host, { ...STRICT, riskyTools: ['bash', 'write'] });
+    expect(JSON.stringify(await send(event, call(tool, input)))).toContain('No claim is open');
+  });
+
   test('are fixed when the session starts', async () => {
     const agent = hooked('codex');
     await agent.send('SessionStart');
@@ -312,7 +321,10 @@ test("gate evidence is pending until the agent's own run, and audit packets are 
     title: 'Fix',
     level: 'L2',
     objective: 'It adds',
-    tasks: [{ id: 'add', title: 'Add', generatedPrompt: 'Make it add.', claims: ['It adds'] }],
+    tasks: [
+      { id: 'add', title: 'Add', generatedPrompt: 'Make it add.', claims: ['It adds'] },
+      { id: 'ship', title: 'Ship', generatedPrompt: 'Ship it.', claims: ['It is out'], dependsOn: ['add'] },
+    ],
   });
   await tool('task_update', { taskId: 'add', status: 'running' });
 
