@@ -21,11 +21,7 @@ const output: OutputOptions = {
   chunkFileNames: '[name].cjs',
   dynamicImportInCjs: false,
   // The loader reads these files as Latin-1, which needs no decoding.
-  minify: {
-    compress: !process.env.PROFILE,
-    mangle: !process.env.PROFILE,
-    codegen: { asciiOnly: true, removeWhitespace: !process.env.PROFILE },
-  },
+  minify: { compress: true, mangle: true, codegen: { asciiOnly: true } },
   comments: false,
 };
 
