@@ -46,5 +46,8 @@ function readText(path: string): string {
   if (!stats.isFile() || stats.size > MAX_BYTES) throw new Error('expected a file of at most 1 MB.');
   const bytes = readFileSync(path);
   // Windows PowerShell saves UTF-16, which YAML allows.
-  return bytes.toString(bytes[0] === 0xff ? 'utf16le' : 'utf8').replace(/^\uFEFF/, '');
+  return bytes
+    .toString(bytes[0] === 0xff ? 'utf16le' : 'utf8')
+    .replace(/^\uFEFF/, '')
+    .replace(/\r\n?/g, '\n');
 }

@@ -38,4 +38,4 @@ function recordOf({ path }: SettingsFile): string {
   return join(configFolder(), 'trusted', hash('sha256', join(realpathSync(dirname(path)), basename(path))));
 }
 
-const fingerprint = ({ text }: SettingsFile) => hash('sha256', text.replaceAll('\r\n', '\n'));
+const fingerprint = ({ text }: SettingsFile) => hash('sha256', text);

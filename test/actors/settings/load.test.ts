@@ -118,6 +118,7 @@ describe.runIf(process.platform === 'linux')('settings files', () => {
 
   test.each([
     ['a BOM and CRLF', Buffer.from('\uFEFF# tuned\r\n\r\nbackstopRounds: 3\r\ngateRegistry:\r\n')],
+    ['CR alone', Buffer.from('# tuned\rbackstopRounds: 3\r')],
     ['UTF-16', Buffer.from('\uFEFFbackstopRounds: 3\r\n', 'utf16le')],
     ['JSON with tabs', Buffer.from('{\n\t"backstopRounds":3\n}\n')],
   ])('%s reads like a clean file', (_, bytes) => {
