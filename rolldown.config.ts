@@ -1,14 +1,16 @@
 import { defineConfig } from 'rolldown';
 import manifest from './package.json' with { type: 'json' };
+import { hookBundles } from './rolldown.hook.ts';
 
-const dependencies = Object.keys(manifest.dependencies);
+const dependencies = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies });
 
-export default defineConfig({
+const modules = defineConfig({
   input: {
     plugin: 'plugin/dsh/index.ts',
     machines: 'machines/index.ts',
     actors: 'actors/index.ts',
     inspector: 'inspector/index.ts',
+    langchain: 'plugin/langchain/index.ts',
     cli: 'plugin/cli/main.ts',
     'analyze-threads': 'plugin/analyze/threads.ts',
   },
@@ -16,3 +18,5 @@ export default defineConfig({
   external: (id) => dependencies.some((name) => id === name || id.startsWith(`${name}/`)),
   output: { dir: 'dist', cleanDir: true, chunkFileNames: 'chunks/[name]-[hash].js' },
 });
+
+export default [modules, ...hookBundles];

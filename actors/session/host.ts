@@ -25,6 +25,8 @@ export interface Host {
   runSubagent?(request: SubagentRequest): Promise<SubagentRun>;
   /** The names of the tools that this agent has now. */
   listTools?(): string[];
+  /** For a host with a process for each event: false if an earlier process has shown this fault. */
+  isNewFault?(cause: string): boolean;
   /** Shows the user a line, outside the conversation. It must not throw. */
   warn?(message: string): void;
 }
