@@ -17,11 +17,17 @@ const IDENTIFIERS = new Set([
 /** Masks every text in an event, and keeps the commands that it changed, in memory only, so that they can still run. */
 export class Masker {
   readonly #commands = new Map<string, string>();
+  readonly #conceal: (text: string) => string;
+
+  /** `conceal` hides what is known to be secret, whatever its shape. */
+  constructor(conceal = (text: string) => text) {
+    this.#conceal = conceal;
+  }
 
   mask<Value>(value: Value, key = ''): Value {
     if (IDENTIFIERS.has(key)) return value;
     if (typeof value === 'string') {
-      const masked = maskSecrets(value);
+      const masked = maskSecrets(this.#conceal(value));
       if (masked !== value && /command$/i.test(key)) this.#commands.set(masked, value);
       return masked as Value;
     }
