@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { gateSchema } from '../gates/gate.ts';
+import { databaseUrlSchema } from './database-url.ts';
 import { parseInput } from './parse.ts';
 
 const count = (fallback: number, least = 1) => z._default(z.int().check(z.gte(least)), fallback);
@@ -8,6 +9,7 @@ const share = (fallback: number) => z._default(z.number().check(z.gt(0), z.lte(1
 const fields = z.strictObject({
   mode: z._default(z.enum(['observe', 'adaptive', 'strict']), 'adaptive'),
   stateDir: z.optional(z.string().check(z.minLength(1))),
+  databaseUrl: z.optional(databaseUrlSchema),
   gateRegistry: z._default(z.array(gateSchema), []),
   riskyTools: z.optional(z.array(z.string().check(z.minLength(1)))),
   backstopRounds: count(6),
