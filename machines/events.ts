@@ -22,6 +22,7 @@ export interface SessionInfo {
 type LifecycleEvent =
   | { type: 'session.started'; session: SessionInfo }
   | { type: 'session.resumed' }
+  | { type: 'session.moved'; workspace: string }
   | { type: 'session.forked'; from: string; seq: number }
   | { type: 'user.prompted'; text: string }
   | { type: 'step.started'; cursor?: number }

@@ -57,6 +57,9 @@ export function createSupervisorMachine(concerns: Concern[]) {
       markBroken: assign(({ context }, { id, error }: { id: string; error: unknown }) => ({
         broken: { ...context.broken, [id]: String(error) },
       })),
+      move: assign(({ context, event }) =>
+        event.type === 'session.moved' ? { session: { ...context.session, workspace: event.workspace } } : {},
+      ),
       forgetNotices: assign({ notices: [] }),
     },
   }).createMachine({
@@ -85,6 +88,7 @@ export function createSupervisorMachine(concerns: Concern[]) {
     },
     on: {
       'session.started': { actions: ['announce', 'fanOut'] },
+      'session.moved': { actions: ['move', 'fanOut'] },
       'call.judged': { actions: ['count', 'fanOut'] },
       'stop.judged': { actions: ['count', 'fanOut'] },
       'effect.started': { actions: ['trackEffect', 'fanOut'] },
