@@ -2,8 +2,10 @@ import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import envPaths from 'env-paths';
 import type { Settings } from '../../machines/settings/settings.ts';
-import { SqliteStore } from './sqlite.ts';
+import { databaseUrlOf } from './database-url.ts';
 import type { Store } from './store.ts';
+import { PostgresStore } from './stores/postgres.ts';
+import { SqliteStore } from './stores/sqlite.ts';
 
 /** The `stateDir` setting, else `$STEERSMAN_HOME`, else the platform's folder for a user's data. */
 export function stateDirOf({ stateDir }: Pick<Settings, 'stateDir'> = {}): string {
@@ -17,6 +19,9 @@ function defaultStateDir(): string {
   return process.platform === 'linux' ? paths.log : paths.data;
 }
 
-export function openStore(settings?: Pick<Settings, 'stateDir'>): Store {
-  return new SqliteStore(stateDirOf(settings));
+/** PostgreSQL where a database is named, else SQLite in the state folder. Neither is touched before its first use. */
+export function openStore(settings?: Pick<Settings, 'stateDir' | 'databaseUrl'>): Store {
+  const url = databaseUrlOf(settings);
+  const stateDir = stateDirOf(settings);
+  return url ? new PostgresStore(url, stateDir) : new SqliteStore(stateDir);
 }

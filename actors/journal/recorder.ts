@@ -1,52 +1,58 @@
+import { randomUUID } from 'node:crypto';
 import type { EventBody, SessionEvent, SessionInfo } from '../../machines/events.ts';
 import { summarise } from '../supervisor/status.ts';
 import { Supervisor, type SupervisorOptions } from '../supervisor/supervisor.ts';
 import { chain, EMPTY_HEAD } from './chain.ts';
 import { Masker } from './mask.ts';
-import { DamagedJournal, describeDamage } from './read.ts';
-import { type Replayed, replay, restore, saveSnapshot } from './replay.ts';
+import { Backlog } from './outage/backlog.ts';
+import type { Courier } from './outage/courier.ts';
+import { describeDamage } from './read.ts';
+import { fold, type Replayed, replay, saveSnapshot } from './replay.ts';
 import type { Head, Store } from './store.ts';
 
 /** Folds an event into the machines, and adds it to the transaction. `effect` names the request that it answers. */
 export type RecordEvent = (event: EventBody & { effect?: string }) => void;
 
 export interface RecorderOptions extends SupervisorOptions {
-  /** With none, the session lives in memory only. */
-  store?: Store;
+  /** The way to the store. With none, the session lives in memory only. */
+  courier?: Courier;
   now(): number;
 }
 
 const SNAPSHOT_EVERY = 250;
-/** A failing store may block for seconds, so it is left alone for this long. */
-const RETRY_AFTER_MS = 10_000;
-const MAX_UNSAVED = 50_000;
 const MAX_FOLLOW_UPS = 20;
 
 /**
  * Keeps one session's machines and its journal in step. Other processes may write the same session: a transaction
- * that loses the race is decided again on the newer state. While the store fails, events wait in memory.
+ * that loses the race is decided again on the newer state. While the store fails, events wait in the outbox.
  */
 export class Recorder {
-  readonly masker = new Masker();
+  readonly masker: Masker;
   head: Head = EMPTY_HEAD;
-  /** Why events are not reaching the store, while they are not. */
-  trouble?: string;
+  /** Why events wait in the outbox, while they do. */
+  outage?: string;
   readonly #options: RecorderOptions;
   readonly #id: string;
   readonly #session: SessionInfo;
   #supervisor?: Supervisor;
-  #store?: Store;
+  #courier?: Courier;
+  #backlog?: Backlog;
+  /** Why nothing more will be stored. */
+  #detached?: string;
+  /** The events of the transaction under way. */
   #unsaved: SessionEvent[] = [];
-  #failedAt?: number;
+  #started = false;
+  #savedTally?: object;
   #snapshotSeq = 0;
   #queue: Promise<unknown> = Promise.resolve();
 
-  constructor(session: SessionInfo, options: RecorderOptions, stored?: Replayed) {
+  constructor(session: SessionInfo, options: RecorderOptions) {
+    const { courier } = options;
+    this.masker = new Masker(courier && ((text) => courier.store.conceal(text)));
     this.#options = options;
     this.#id = session.id;
-    this.#store = options.store;
+    this.#courier = courier;
     this.#session = this.masker.mask(session);
-    if (stored) this.#adopt(stored);
   }
 
   get supervisor(): Supervisor {
@@ -56,7 +62,17 @@ export class Recorder {
 
   /** Whether the session has any event yet. */
   get started(): boolean {
-    return this.head.seq > 0 || this.#unsaved.length > 0;
+    return this.#started;
+  }
+
+  /** Why events are not reaching the store, while they are not. */
+  get trouble(): string | undefined {
+    return this.#detached ?? this.outage;
+  }
+
+  /** Goes to where the journal ends or, while the store is away, to where this machine last saw the session. */
+  load(): Promise<void> {
+    return this.#enqueue(() => this.#reload());
   }
 
   /**
@@ -65,41 +81,55 @@ export class Recorder {
    */
   transact<Result>(work: (record: RecordEvent) => Result): Promise<Result> {
     return this.#enqueue(async () => {
+      if (this.#backlog) await this.#reload();
       for (;;) {
-        const earlier = this.#unsaved.length;
         const at = this.#options.now();
         const result = work((event) => this.#record(event, at));
-        if (await this.#save(earlier)) return result;
+        if (await this.#save()) return result;
       }
     });
   }
 
   /** Folds events that have their time already, such as a parent's before a fork. */
   inherit(events: SessionEvent[]): void {
-    for (const event of events) this.#fold(event);
+    for (const event of events) this.#add(event);
   }
 
   /** Takes in what other processes have written. */
   catchUp(): Promise<void> {
     return this.#enqueue(async () => {
+      if (this.#backlog) return this.#reload();
       if (this.#unsaved.length > 0) return;
-      await this.#tryStore(async (store) => {
+      const isCurrent = await this.#courier?.attempt(async (store) => {
         const record = await store.session(this.#id);
-        if (!record || record.head.seq <= this.head.seq) return;
-        this.#adopt(
-          await replay(store, record, this.#options, { supervisor: this.supervisor, head: this.head }),
-        );
+        if (!record || record.head.seq <= this.head.seq) return true;
+        const later = await replay(store, record, this.#options, {
+          supervisor: this.supervisor,
+          head: this.head,
+        });
+        this.head = later.head;
+        return !later.damage;
       });
+      if (!isCurrent) await this.#reload();
     });
   }
 
-  /** Makes one more try at anything unsaved, and stores a snapshot. */
+  /** Makes one more try at anything that waits, and stores a snapshot. */
   flush(): Promise<void> {
     return this.#enqueue(async () => {
-      this.#failedAt = undefined;
-      while (!(await this.#save(this.#unsaved.length)));
-      await this.#snapshot(1);
+      await this.#save();
+      if (this.#backlog) {
+        this.#courier?.insist();
+        await this.#reload();
+      }
+      if (this.#backlog) this.#backlog.keep(this.supervisor, this.head);
+      else await this.#snapshot(1);
     });
+  }
+
+  /** Notes that the user is told of the outage now, and says whether some process had done so before. */
+  markTold(): boolean {
+    return this.#courier?.outbox.markTold(this.#id) ?? false;
   }
 
   #enqueue<Result>(job: () => Promise<Result>): Promise<Result> {
@@ -112,78 +142,122 @@ export class Recorder {
     let next: EventBody | undefined = event;
     for (let count = 0; next; count++, next = this.supervisor.followUp()) {
       if (count > MAX_FOLLOW_UPS) throw new Error(`A machine keeps asking for ${next.type}.`);
-      this.#fold({ ...this.masker.mask(next), at });
+      this.#add({ ...this.masker.mask(next), at });
     }
   }
 
-  #fold(event: SessionEvent): void {
-    if (event.type === 'session.started')
-      this.#supervisor = new Supervisor({ ...event.session, id: this.#id }, this.#options);
-    this.supervisor.send(event);
-    if (this.#store) this.#unsaved.push(event);
+  #add(event: SessionEvent): void {
+    this.#fold(event);
+    if (this.#courier) this.#unsaved.push(event);
     else this.head = { ...this.head, seq: this.head.seq + 1 };
   }
 
-  /** Gives false when another writer came first. Then all but the first `keep` unsaved events are undone. */
-  async #save(keep: number): Promise<boolean> {
-    const last = this.#unsaved.at(-1);
-    if (!last) return true;
-    const won = await this.#tryStore(async (store) => {
-      const entries = chain(this.#id, this.head, this.#unsaved);
-      const { seq, hash } = entries.at(-1) ?? this.head;
-      const record = { ...summarise(this.supervisor), id: this.#id, head: { seq, hash }, updatedAt: last.at };
-      if (!(await store.append(record, this.head, entries))) return this.#rebase(store, keep);
-      this.head = record.head;
-      this.#unsaved = [];
-      this.trouble = undefined;
-      return true;
-    });
-    if (won) await this.#snapshot(SNAPSHOT_EVERY);
-    return won !== false;
+  #fold(event: SessionEvent): void {
+    this.#supervisor = fold(this.#supervisor, event, this.#id, this.#options);
+    this.#started = true;
   }
 
-  async #rebase(store: Store, keep: number): Promise<false> {
-    const record = await store.session(this.#id);
-    if (!record) throw new DamagedJournal(`The journal of session ${this.#id} has been removed.`);
-    const stored = await restore(store, record, this.#options);
-    if (stored.damage) throw new DamagedJournal(describeDamage(this.#id, stored.damage));
-    const waiting = this.#unsaved.slice(0, keep).filter(({ type }) => type !== 'session.started');
+  /** Gives false when another writer came first. The transaction is then undone. */
+  async #save(): Promise<boolean> {
+    const courier = this.#courier;
+    const events = this.#unsaved;
+    if (!courier || events.length === 0) return true;
     this.#unsaved = [];
-    this.#adopt(stored);
-    this.inherit(waiting);
-    return false;
+    const receipt = randomUUID();
+    const won = this.#backlog
+      ? undefined
+      : await courier
+          .attempt((store) => this.#append(store, events, receipt))
+          .catch(({ message }) => this.#detach(message));
+    if (won) {
+      await this.#snapshot(SNAPSHOT_EVERY);
+      return true;
+    }
+    if (won === false && (await this.#fetch())) return false;
+    if (!this.#courier) return true;
+    const isFirst = !this.#backlog;
+    const backlog = this.#goOffline(courier);
+    if (!backlog.add({ session: this.#id, receipt, after: this.head.seq, events }))
+      this.#detach(`${this.outage} Too many are waiting, so no more of this session is recorded.`);
+    else if (isFirst) {
+      this.#foldWaiting(backlog);
+      backlog.keep(this.supervisor, this.head);
+    }
+    return true;
+  }
+
+  async #append(store: Store, events: SessionEvent[], receipt: string): Promise<boolean> {
+    const entries = chain(this.#id, this.head, events);
+    for (const entry of entries) entry.receipt = receipt;
+    const { seq, hash } = entries.at(-1) ?? this.head;
+    const summary = summarise(this.supervisor);
+    const tally = summary.tally === this.#savedTally ? undefined : summary.tally;
+    const record = {
+      ...summary,
+      tally,
+      id: this.#id,
+      head: { seq, hash },
+      updatedAt: events.at(-1)?.at ?? 0,
+    };
+    if (!(await store.append(record, this.head, entries))) return false;
+    this.head = record.head;
+    this.#savedTally = summary.tally;
+    return true;
+  }
+
+  async #reload(): Promise<void> {
+    if ((await this.#fetch()) || !this.#courier) return;
+    const backlog = this.#goOffline(this.#courier);
+    const later = await backlog.stateBeyond(this.#started ? this.head.seq : -1, this.#options);
+    if (later) this.#adopt(later);
+    if (this.#courier) this.#foldWaiting(backlog);
+  }
+
+  /** Takes the store's state, if it can be had and built on. */
+  async #fetch(): Promise<boolean> {
+    const stored = await this.#courier
+      ?.fetch(this.#id, this.#options)
+      .catch(({ message }) => this.#detach(message));
+    if (!stored) return false;
+    if (stored.damage && this.#started) this.#detach(describeDamage(this.#id, stored.damage));
+    else if (!stored.supervisor && this.#started)
+      this.#detach(`The journal of session ${this.#id} has been removed.`);
+    else this.#adopt(stored);
+    if (this.#backlog) this.#courier?.keepState(this.supervisor, this.head);
+    this.#backlog = this.outage = undefined;
+    return this.#courier !== undefined;
+  }
+
+  #goOffline(courier: Courier): Backlog {
+    this.outage ??= `The journal cannot be written: ${courier.cause?.replace(/\.?$/, '.')} Events wait on this machine until it can.`;
+    this.#backlog ??= new Backlog(courier, this.#id);
+    return this.#backlog;
+  }
+
+  #foldWaiting(backlog: Backlog): void {
+    for (const event of backlog.takeNew())
+      if (event.type !== 'session.started' || !this.#started) this.#fold(event);
   }
 
   #adopt({ supervisor, head, damage }: Replayed): void {
     this.#supervisor = supervisor;
+    this.#started = supervisor !== undefined;
+    this.#savedTally = undefined;
+    this.#unsaved = [];
     this.head = head;
     if (damage) this.#detach(describeDamage(this.#id, damage));
   }
 
   async #snapshot(distance: number): Promise<void> {
-    if (this.#unsaved.length > 0 || this.head.seq - this.#snapshotSeq < distance) return;
+    if (this.head.seq - this.#snapshotSeq < distance) return;
     this.#snapshotSeq = this.head.seq;
-    await this.#tryStore((store) => saveSnapshot(store, this.supervisor, this.head));
-  }
-
-  async #tryStore<Result>(use: (store: Store) => Promise<Result>): Promise<Result | undefined> {
-    const resting = this.#failedAt !== undefined && performance.now() - this.#failedAt < RETRY_AFTER_MS;
-    if (!this.#store || resting) return undefined;
-    try {
-      return await use(this.#store);
-    } catch (error) {
-      const { message } = error as Error;
-      this.#failedAt = performance.now();
-      this.trouble = error instanceof DamagedJournal ? message : `The journal cannot be written: ${message}`;
-      if (error instanceof DamagedJournal || this.#unsaved.length > MAX_UNSAVED) this.#detach(this.trouble);
-      return undefined;
-    }
+    this.#courier?.keepState(this.supervisor, this.head);
+    await this.#courier?.attempt((store) => saveSnapshot(store, this.supervisor, this.head));
   }
 
   /** Goes on in memory for good. Nothing may be chained on to a damaged journal. */
-  #detach(trouble: string): void {
-    this.trouble = trouble;
-    this.#store = undefined;
-    this.#unsaved = [];
+  #detach(cause: string): void {
+    this.#detached = cause;
+    this.#courier = this.#backlog = this.outage = undefined;
   }
 }

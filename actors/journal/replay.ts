@@ -1,3 +1,4 @@
+import type { SessionEvent } from '../../machines/events.ts';
 import { Supervisor, type SupervisorOptions } from '../supervisor/supervisor.ts';
 import { EMPTY_HEAD, snapshotChecksum } from './chain.ts';
 import { type Damage, parseEntry, walkChain } from './read.ts';
@@ -29,9 +30,7 @@ export async function replay(
     record,
     (entry) => {
       const { event, seq, hash } = parseEntry(entry);
-      if (event.type === 'session.started')
-        supervisor = new Supervisor({ ...event.session, id: record.id }, options);
-      supervisor?.send(event);
+      supervisor = fold(supervisor, event, record.id, options);
       head = { seq, hash };
     },
     { from: head, to: options.to },
@@ -57,15 +56,31 @@ async function nearestSnapshot(store: Store, { id, head }: SessionRecord, option
   if (!snapshot) return undefined;
   const [entry] = await store.entries(id, snapshot.seq - 1, 1);
   if (!entry || snapshot.checksum !== snapshotChecksum(entry.hash, snapshot.state)) return undefined;
+  const supervisor = revive(snapshot.state, options);
+  return supervisor && { supervisor, head: { seq: entry.seq, hash: entry.hash } };
+}
+
+/** The machines in a saved state, if it is fit to use. */
+export function revive(json: string, options: SupervisorOptions): Supervisor | undefined {
   try {
-    const state = JSON.parse(snapshot.state);
-    return {
-      supervisor: new Supervisor(state.context.session, options, state),
-      head: { seq: entry.seq, hash: entry.hash },
-    };
+    const state = JSON.parse(json);
+    return new Supervisor(state.context.session, options, state);
   } catch {
-    return undefined; // A snapshot is only a cache.
+    return undefined; // A saved state is only a cache.
   }
+}
+
+/** Sends an event to a session's machines, and gives them. The first event makes them. */
+export function fold(
+  supervisor: Supervisor | undefined,
+  event: SessionEvent,
+  id: string,
+  options: SupervisorOptions,
+): Supervisor | undefined {
+  const next =
+    event.type === 'session.started' ? new Supervisor({ ...event.session, id }, options) : supervisor;
+  next?.send(event);
+  return next;
 }
 
 /** Stores the machines' state as of `head`. */

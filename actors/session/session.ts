@@ -185,6 +185,10 @@ export class Session {
   async reportFault(cause: string): Promise<void> {
     if (this.#faults.has(cause)) return;
     this.#faults.add(cause);
+    if (cause === this.recorder.outage) {
+      if (this.parent) return this.parent.reportFault(cause);
+      if (this.recorder.markTold()) return;
+    }
     const message = this.recorder.masker.mask(`Steersman has a fault. ${cause}`);
     this.host.warn?.(message);
     await this.record({ type: 'fault.occurred', message }).catch(() => {});

@@ -2,16 +2,18 @@ import { resolve } from 'node:path';
 import type { InspectionEvent } from 'xstate';
 import type { Concern } from '../../machines/concern.ts';
 import type { SessionInfo } from '../../machines/events.ts';
+import { withoutDatabaseUrl } from '../../machines/settings/database-url.ts';
 import { parseSettings, type Settings, type SettingsInput } from '../../machines/settings/settings.ts';
 import { openStore, stateDirOf } from '../journal/open-store.ts';
+import { Courier } from '../journal/outage/courier.ts';
 import { DamagedJournal } from '../journal/read.ts';
 import { Recorder, type RecorderOptions } from '../journal/recorder.ts';
-import { restore } from '../journal/replay.ts';
 import type { Store } from '../journal/store.ts';
 import { type Charts, defineCharts } from '../supervisor/supervisor.ts';
 import { Workspace } from '../workspace/workspace.ts';
 import { eventsBeforeFork, type ForkPoint } from './fork.ts';
 import type { Host } from './host.ts';
+import { hasMoved } from './moved.ts';
 import { Session } from './session.ts';
 
 export interface SteersmanOptions {
@@ -49,17 +51,20 @@ export class Steersman {
   readonly settings: Settings;
   readonly stateDir: string;
   readonly store?: Store;
+  readonly courier?: Courier;
   readonly charts: Charts;
   readonly #options: RecorderOptions;
   readonly #sessions = new Map<string, Promise<Session>>();
 
   /** Throws on invalid settings, and touches no file. */
   constructor(settings?: SettingsInput, { store, concerns, inspect, now = Date.now }: SteersmanOptions = {}) {
-    this.settings = parseSettings(settings);
+    const parsed = parseSettings(settings);
+    this.settings = withoutDatabaseUrl(parsed);
     this.stateDir = stateDirOf(this.settings);
-    this.store = store === null ? undefined : (store ?? openStore(this.settings));
+    this.store = store === null ? undefined : (store ?? openStore(parsed));
     this.charts = defineCharts(concerns);
-    this.#options = { store: this.store, charts: this.charts, inspect, now };
+    this.courier = this.store && new Courier(this.store, this.charts);
+    this.#options = { courier: this.courier, charts: this.charts, inspect, now };
   }
 
   /** Starts a session, or goes on with it where its journal ends. A store that fails does not make it reject. */
@@ -81,7 +86,7 @@ export class Steersman {
   /** Closes every open session, then the store. */
   async close(): Promise<void> {
     for (const session of [...this.#sessions.values()]) await (await session).close();
-    await this.store?.close();
+    await this.courier?.close();
   }
 
   async #open({
@@ -97,23 +102,23 @@ export class Steersman {
       id,
       host: host.name,
       workspace: resolve(workspace),
-      settings,
+      settings: withoutDatabaseUrl(settings),
       parent: parent?.info.id,
     };
     const { recorder, forkedAt, problem } = await this.#load(fresh, forkOf);
+    const known = recorder.started ? recorder.supervisor.context.session.workspace : fresh.workspace;
+    const moved = hasMoved(known, fresh.workspace, shared);
     const session = new Session({
       ...{ recorder, host, parent, stateDir: this.stateDir },
       files:
         parent?.info.workspace === fresh.workspace
           ? parent.files
-          : new Workspace(
-              recorder.started ? recorder.supervisor.context.session.workspace : fresh.workspace,
-              this.stateDir,
-            ),
+          : new Workspace(moved ? fresh.workspace : known, this.stateDir),
       onClose: () => this.#sessions.delete(id),
     });
     await session.transact((record) => {
       if (!recorder.started) return record({ type: 'session.started', session: fresh });
+      if (moved) record({ type: 'session.moved', workspace: fresh.workspace });
       if (forkOf && forkedAt) record({ type: 'session.forked', from: forkOf.id, seq: forkedAt });
       else if (shared) return;
       else record({ type: 'session.resumed' });
@@ -129,19 +134,16 @@ export class Steersman {
     fresh: SessionInfo,
     forkOf?: ForkPoint,
   ): Promise<{ recorder: Recorder; forkedAt?: number; problem?: string }> {
-    const { store } = this;
+    const recorder = new Recorder(fresh, this.#options);
+    await recorder.load();
+    if (!forkOf || recorder.started || recorder.trouble) return { recorder };
     try {
-      const record = await store?.session(fresh.id);
-      if (store && record)
-        return { recorder: new Recorder(fresh, this.#options, await restore(store, record, this.#options)) };
-      const inherited = store && forkOf ? await eventsBeforeFork(store, forkOf) : [];
-      const recorder = new Recorder(fresh, this.#options);
+      const inherited = (await this.courier?.attempt((store) => eventsBeforeFork(store, forkOf))) ?? [];
       recorder.inherit(inherited);
       return { recorder, forkedAt: inherited.length };
     } catch (error) {
-      // A store that is out of order is reported when the first event is written.
-      const problem = error instanceof DamagedJournal ? error.message : undefined;
-      return { recorder: new Recorder(fresh, this.#options), problem };
+      if (error instanceof DamagedJournal) return { recorder, problem: error.message };
+      throw error;
     }
   }
 }

@@ -18,6 +18,7 @@ export async function withState<Result>(
   const store = openStore({ stateDir });
   const steersman = new Steersman({ stateDir }, { store });
   try {
+    await steersman.courier?.deliverNow();
     return await work({ steersman, store });
   } finally {
     await steersman.close();

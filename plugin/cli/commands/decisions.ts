@@ -17,7 +17,7 @@ export function decisionCommands(program: Command): void {
         const session = await steersman.join(record.id, { name: 'command line' });
         const standing = await session.decide(decision, 'command line');
         if (session.recorder.trouble)
-          throw new Error(`The decision was not stored. ${session.recorder.trouble}`);
+          throw new Error(`The decision is not in the journal. ${session.recorder.trouble}`);
         report(command, session.status(), () => `${record.id}: ${standing}`);
       }),
     );

@@ -1,0 +1,142 @@
+import type { Charts, Supervisor, SupervisorOptions } from '../../supervisor/supervisor.ts';
+import { DamagedJournal } from '../read.ts';
+import type { Replayed } from '../replay.ts';
+import type { Head, Store } from '../store.ts';
+import { deliver } from './deliver.ts';
+import { type Outage, Outbox } from './outbox.ts';
+
+/** A store that failed rests this many times as long as the failure took, and longer with each further one. */
+const REST_FACTOR = 5;
+const LONGEST_REST_FACTOR = 30;
+const LONGEST_REST_MS = 60_000;
+/** A failure quicker than this is not worth sparing another process. */
+const SLOW_MS = 500;
+const ROUND_EVERY_MS = 1000;
+/** The time that closing gives to the batches of sessions that are not open here. */
+const CLOSING_ROUND_MS = 1000;
+
+/**
+ * Stands between a process's sessions and their store. It leaves a failing store alone, so that few calls wait for
+ * it, and delivers what waits in the outbox once the store is back.
+ */
+export class Courier {
+  readonly store: Store;
+  readonly outbox: Outbox;
+  readonly #charts: Charts;
+  /** Sessions whose journal is damaged. Their batches stay in the outbox. */
+  readonly #undeliverable = new Set<string>();
+  #outage?: Outage;
+  #hasBegun = false;
+  /** Whether the store has answered this process since it last insisted. */
+  #hasAnswered = false;
+  #failedAt = performance.now();
+  #timer?: NodeJS.Timeout;
+  #round?: Promise<void>;
+
+  constructor(store: Store, charts: Charts) {
+    this.store = store;
+    this.outbox = new Outbox(store.outboxFile);
+    this.#charts = charts;
+  }
+
+  /** Why the store is failing, while it is. It stays the same through one outage. */
+  get cause(): string | undefined {
+    return this.#outage?.cause;
+  }
+
+  /** Gives nothing when the store fails or is resting. Only a {@link DamagedJournal} rejects. */
+  async attempt<Result>(use: (store: Store) => Promise<Result>): Promise<Result | undefined> {
+    this.#begin();
+    const earlier = this.#outage;
+    // A rest longer than any that is given comes from a clock that was set back.
+    const rest = earlier ? earlier.until - Date.now() : 0;
+    if (rest > 0 && rest <= LONGEST_REST_MS) return undefined;
+    const startedAt = performance.now();
+    try {
+      const result = await use(this.store);
+      this.#hasAnswered = true;
+      if (earlier) this.outbox.outage = this.#outage = undefined;
+      return result;
+    } catch (error) {
+      if (error instanceof DamagedJournal) throw error;
+      this.#fail((error as Error).message, (earlier?.failures ?? 0) + 1, performance.now() - startedAt);
+      return undefined;
+    }
+  }
+
+  /** Ends the rest, for a last try. A process that has just come, such as a hook's, does not get one. */
+  insist(): void {
+    if (!this.#outage || !(this.#hasAnswered || performance.now() - this.#failedAt > ROUND_EVERY_MS)) return;
+    this.#hasAnswered = false;
+    this.#outage.until = 0;
+  }
+
+  /** A session's latest state, with all that waited for it in its journal. See {@link attempt}. */
+  fetch(id: string, options: SupervisorOptions): Promise<Replayed | undefined> {
+    return this.attempt(async (store) => {
+      const stored = await deliver(store, this.outbox, id, options);
+      if (stored.head.seq === 0) this.outbox.dropState(id);
+      return stored;
+    });
+  }
+
+  /** Keeps a state on this machine, from which the session can go on while a remote store is away. */
+  keepState(supervisor: Supervisor, { seq, hash }: Head, batch = 0): void {
+    const state = this.store.isRemote && supervisor.persist();
+    if (!state) return;
+    const { version } = this.#charts;
+    this.outbox.saveState(supervisor.context.session.id, {
+      seq,
+      hash,
+      batch,
+      version,
+      state: JSON.stringify(state),
+    });
+  }
+
+  /** Delivers everything that waits, rest or no rest. It is for a person's command, which can wait. */
+  deliverNow(): Promise<void> {
+    this.#begin();
+    if (this.#outage) this.#outage.until = 0;
+    return this.#deliverAll(Infinity);
+  }
+
+  /** Makes a last round, and closes the store. */
+  async close(): Promise<void> {
+    clearInterval(this.#timer);
+    await this.#round;
+    await this.#deliverAll(CLOSING_ROUND_MS);
+    clearInterval(this.#timer);
+    this.#hasBegun = false;
+    this.outbox.close();
+    await this.store.close();
+  }
+
+  #begin(): void {
+    if (this.#hasBegun) return;
+    this.#hasBegun = true;
+    this.#outage ??= this.outbox.outage;
+    this.#timer = setInterval(() => {
+      this.#round ??= this.#deliverAll(Infinity).finally(() => (this.#round = undefined));
+    }, ROUND_EVERY_MS).unref();
+  }
+
+  async #deliverAll(patienceMs: number): Promise<void> {
+    const deadline = performance.now() + patienceMs;
+    for (const id of this.outbox.sessions()) {
+      if (performance.now() > deadline) return;
+      if (this.#undeliverable.has(id)) continue;
+      const stored = await this.fetch(id, { charts: this.#charts }).catch(() => 'damaged' as const);
+      if (!stored) return;
+      if (stored === 'damaged' || stored.damage) this.#undeliverable.add(id);
+      else if (stored.supervisor) this.keepState(stored.supervisor, stored.head);
+    }
+  }
+
+  #fail(cause: string, failures: number, tookMs: number): void {
+    this.#failedAt = performance.now();
+    const rest = Math.min(tookMs * Math.min(REST_FACTOR * failures, LONGEST_REST_FACTOR), LONGEST_REST_MS);
+    this.#outage = { cause: this.#outage?.cause ?? cause, failures, until: Date.now() + rest };
+    this.outbox.outage = tookMs > SLOW_MS ? this.#outage : { ...this.#outage, until: 0 };
+  }
+}
