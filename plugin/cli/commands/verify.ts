@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { findSession } from '../../../actors/journal/find-session.ts';
+import { allChains, findSession } from '../../../actors/journal/find-session.ts';
 import { describeDamage, verifyChain } from '../../../actors/journal/read.ts';
 import { failCheck, report, reporting } from '../output.ts';
 import { withState } from '../state.ts';
@@ -9,7 +9,7 @@ export function verifyCommand(program: Command): void {
   command.action((name?: string) =>
     withState(command, async ({ store }) => {
       const results: { id: string; ok: boolean; entries: number; head: string }[] = [];
-      for (const record of name === undefined ? await store.sessions() : [await findSession(store, name)]) {
+      for (const record of name === undefined ? await allChains(store) : [await findSession(store, name)]) {
         const damage = await verifyChain(store, record);
         results.push({
           id: record.id,

@@ -1,0 +1,31 @@
+import type { Command } from 'commander';
+import { removeSession } from '../../../actors/journal/remove.ts';
+import type { Removal } from '../../../actors/journal/store.ts';
+import { report, reporting, table, timestamp } from '../output.ts';
+import { withSession, withState } from '../state.ts';
+
+const HEADER = ['SESSION', 'REMOVED', 'BY', 'EVENTS', 'HEAD'];
+
+export function removeCommands(program: Command): void {
+  const remove = reporting(program, 'remove <session>', 'remove a whole old session for good, and leave a record of that');
+  remove.option('--force', 'even if it was active within the last hour');
+  remove.action((name: string, options: { force?: boolean }) =>
+    withSession(remove, name, async ({ store, record }) => {
+      const removal = await removeSession(store, record, options);
+      const text = `${record.id}: removed, with its ${record.head.seq} entries. \`steersman removals\` shows the record.`;
+      report(remove, removal, () => text);
+    }),
+  );
+
+  const list = reporting(program, 'removals', 'list the sessions that people have removed');
+  list.action(() =>
+    withState(list, async ({ store }) => {
+      const removals = await store.removals();
+      report(list, removals, () => (removals.length > 0 ? table([HEADER, ...removals.map(toRow)]) : 'No session has been removed.'));
+    }),
+  );
+}
+
+function toRow({ id, removedAt, by, head }: Removal): string[] {
+  return [id, timestamp(removedAt), by, `${head.seq}`, head.hash.slice(0, 16)];
+}
