@@ -14,7 +14,8 @@ export async function removeSession(
   { id, head, updatedAt }: SessionRecord,
   { force = false } = {},
 ): Promise<Removal> {
-  if (id.startsWith(LEDGER_PREFIX)) throw new Error(`${id} is a project's record of proposals, which cannot be removed.`);
+  if (id.startsWith(LEDGER_PREFIX))
+    throw new Error(`${id} is a project's record of proposals, which cannot be removed.`);
   const removedAt = Date.now();
   if (!force && removedAt - updatedAt < QUIET_MS) {
     throw new Error(
@@ -22,7 +23,8 @@ export async function removeSession(
     );
   }
   const removal = { id, head, removedAt, by: `${account()}@${hostname()}` };
-  if (!(await store.remove(removal))) throw new Error(`Session ${id} has just changed, so it was not removed.`);
+  if (!(await store.remove(removal)))
+    throw new Error(`Session ${id} has just changed, so it was not removed.`);
   const outbox = new Outbox(store.outboxFile);
   outbox.clear(id, outbox.waiting(id));
   outbox.dropState(id);

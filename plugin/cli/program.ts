@@ -4,8 +4,10 @@ import { printable } from '../terminal.ts';
 import { checkpointsCommand } from './commands/checkpoints.ts';
 import { decisionCommands } from './commands/decisions.ts';
 import { exportCommand } from './commands/export.ts';
+import { importCommand } from './commands/import.ts';
 import { inspectCommand } from './commands/inspect.ts';
 import { logCommand } from './commands/log.ts';
+import { removeCommands } from './commands/remove.ts';
 import { replayCommand } from './commands/replay.ts';
 import { rollbackCommand } from './commands/rollback.ts';
 import { sessionsCommand } from './commands/sessions.ts';
@@ -25,6 +27,8 @@ const commands: ((program: Command) => void)[] = [
   rollbackCommand,
   inspectCommand,
   exportCommand,
+  importCommand,
+  removeCommands,
 ];
 
 /** Runs the command line. Whatever a command throws is bad usage or input: a failed check sets its own exit code. */

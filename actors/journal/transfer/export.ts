@@ -10,7 +10,9 @@ export async function* exportChain(store: Store, record: SessionRecord): AsyncGe
   yield line(JSON.stringify(id.startsWith(LEDGER_PREFIX) ? { ...header, summary } : header));
   for (let after = 0; after < head.seq; after += PAGE) {
     const entries = await store.entries(id, after, Math.min(PAGE, head.seq - after));
-    yield entries.map(({ seq, hash, body }) => line(`{"seq":${seq},"hash":"${hash}","event":${body}}`)).join('');
+    yield entries
+      .map(({ seq, hash, body }) => line(`{"seq":${seq},"hash":"${hash}","event":${body}}`))
+      .join('');
   }
 }
 

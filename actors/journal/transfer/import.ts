@@ -31,7 +31,11 @@ export async function* importChains(
 }
 
 /** Gives the number of entries added, or why the chain is refused. */
-async function importChain(store: Store, chain: ReadChain, options: SupervisorOptions): Promise<number | string> {
+async function importChain(
+  store: Store,
+  chain: ReadChain,
+  options: SupervisorOptions,
+): Promise<number | string> {
   const { id, head, updatedAt } = chain.header;
   const known = await store.session(id);
   const after = known?.head ?? EMPTY_HEAD;
@@ -40,7 +44,8 @@ async function importChain(store: Store, chain: ReadChain, options: SupervisorOp
     if (damage) return describeDamage(id, damage).replace(/^The journal(.*)\.$/, "this store's journal$1");
     const shared = Math.min(after.seq, head.seq);
     const [stored] = await store.entries(id, shared - 1, 1);
-    if (stored?.hash !== chain.entries[shared - 1]?.hash) return 'this store has another journal under that id';
+    if (stored?.hash !== chain.entries[shared - 1]?.hash)
+      return 'this store has another journal under that id';
     if (after.seq >= head.seq) return 0;
   }
 
@@ -66,7 +71,8 @@ function replayChain({ header, entries }: ReadChain, options: SupervisorOptions)
     if (isFit) supervisor = fold(supervisor, event, header.id, options);
     // With no observer, an actor's error is thrown later, where nothing can catch it.
     if (seq === 1) supervisor?.actor.subscribe({ error: () => {} });
-    if (!isFit || supervisor?.actor.getSnapshot().status !== 'active') return `entry ${seq} is no event of a session`;
+    if (!isFit || supervisor?.actor.getSnapshot().status !== 'active')
+      return `entry ${seq} is no event of a session`;
   }
   return supervisor ?? 'it has no entries';
 }

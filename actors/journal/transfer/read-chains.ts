@@ -12,7 +12,9 @@ export interface ReadChain {
 }
 
 /** Reads an export one chain at a time, and checks every link and head. Throws if it is no export at all. */
-export async function* readChains(lines: AsyncIterable<string> | Iterable<string>): AsyncGenerator<ReadChain> {
+export async function* readChains(
+  lines: AsyncIterable<string> | Iterable<string>,
+): AsyncGenerator<ReadChain> {
   let current: ReadChain | undefined;
   let number = 0;
   for await (const text of lines) {
@@ -59,7 +61,8 @@ function addEntry({ header, entries }: ReadChain, value: { event: object }): str
   const previous = entries.at(-1) ?? EMPTY_HEAD;
   if (seq !== previous.seq + 1) return `holds entry ${seq}, where entry ${previous.seq + 1} was expected`;
   const body = stringify(value.event);
-  if (hash !== linkHash(header.id, previous, body)) return `holds entry ${seq}, which does not match its hash`;
+  if (hash !== linkHash(header.id, previous, body))
+    return `holds entry ${seq}, which does not match its hash`;
   entries.push({ seq, hash, body });
   return undefined;
 }
@@ -69,6 +72,8 @@ function checkHead(chain: ReadChain): ReadChain {
   const { head } = chain.header;
   if (chain.problem || (seq === head.seq && hash === head.hash)) return chain;
   const problem =
-    seq === head.seq ? 'its last entry is not the head that its header names' : `it has ${seq} entries, and its header says ${head.seq}`;
+    seq === head.seq
+      ? 'its last entry is not the head that its header names'
+      : `it has ${seq} entries, and its header says ${head.seq}`;
   return { ...chain, problem };
 }

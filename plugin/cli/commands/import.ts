@@ -6,13 +6,19 @@ import { failCheck, report, reporting } from '../output.ts';
 import { withState } from '../state.ts';
 
 export function importCommand(program: Command): void {
-  const command = reporting(program, 'import [file]', 'verify and store the sessions of an export (default: from standard input)');
+  const command = reporting(
+    program,
+    'import [file]',
+    'verify and store the sessions of an export (default: from standard input)',
+  );
   command.action((file = '-') =>
     withState(command, async ({ store, steersman: { charts } }) => {
       const input = file === '-' ? process.stdin : createReadStream(file);
       const results: Imported[] = [];
       try {
-        for await (const result of importChains(store, createInterface({ input, crlfDelay: Infinity }), { charts })) {
+        for await (const result of importChains(store, createInterface({ input, crlfDelay: Infinity }), {
+          charts,
+        })) {
           results.push(result);
           if (result.problem) failCheck(`Session ${result.id} was not imported: ${result.problem}.`);
         }

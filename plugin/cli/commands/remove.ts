@@ -7,7 +7,11 @@ import { withSession, withState } from '../state.ts';
 const HEADER = ['SESSION', 'REMOVED', 'BY', 'EVENTS', 'HEAD'];
 
 export function removeCommands(program: Command): void {
-  const remove = reporting(program, 'remove <session>', 'remove a whole old session for good, and leave a record of that');
+  const remove = reporting(
+    program,
+    'remove <session>',
+    'remove a whole old session for good, and leave a record of that',
+  );
   remove.option('--force', 'even if it was active within the last hour');
   remove.action((name: string, options: { force?: boolean }) =>
     withSession(remove, name, async ({ store, record }) => {
@@ -21,7 +25,9 @@ export function removeCommands(program: Command): void {
   list.action(() =>
     withState(list, async ({ store }) => {
       const removals = await store.removals();
-      report(list, removals, () => (removals.length > 0 ? table([HEADER, ...removals.map(toRow)]) : 'No session has been removed.'));
+      report(list, removals, () =>
+        removals.length > 0 ? table([HEADER, ...removals.map(toRow)]) : 'No session has been removed.',
+      );
     }),
   );
 }
