@@ -123,7 +123,7 @@ export class Recorder {
         await this.#reload();
       }
       if (this.#backlog) this.#backlog.keep(this.supervisor, this.head);
-      else await this.#snapshot(1);
+      else await this.#snapshot();
     });
   }
 
@@ -170,7 +170,7 @@ export class Recorder {
           .attempt((store) => this.#append(store, events, receipt))
           .catch(({ message }) => this.#detach(message));
     if (won) {
-      await this.#snapshot(SNAPSHOT_EVERY);
+      if (this.head.seq % SNAPSHOT_EVERY < events.length) await this.#snapshot();
       return true;
     }
     if (won === false && (await this.#fetch())) return false;
@@ -229,7 +229,7 @@ export class Recorder {
   }
 
   #goOffline(courier: Courier): Backlog {
-    this.outage ??= `The journal cannot be written: ${courier.cause?.replace(/\.?$/, '.')} Events wait on this machine until it can.`;
+    this.outage ??= courier.describeOutage();
     this.#backlog ??= new Backlog(courier, this.#id);
     return this.#backlog;
   }
@@ -248,8 +248,8 @@ export class Recorder {
     if (damage) this.#detach(describeDamage(this.#id, damage));
   }
 
-  async #snapshot(distance: number): Promise<void> {
-    if (this.head.seq - this.#snapshotSeq < distance) return;
+  async #snapshot(): Promise<void> {
+    if (this.head.seq === this.#snapshotSeq) return;
     this.#snapshotSeq = this.head.seq;
     this.#courier?.keepState(this.supervisor, this.head);
     await this.#courier?.attempt((store) => saveSnapshot(store, this.supervisor, this.head));

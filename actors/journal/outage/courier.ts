@@ -39,9 +39,12 @@ export class Courier {
     this.#charts = charts;
   }
 
-  /** Why the store is failing, while it is. It stays the same through one outage. */
-  get cause(): string | undefined {
-    return this.#outage?.cause;
+  /** What to tell the user while the store fails. The cause stays the same through one outage. */
+  describeOutage(): string {
+    const where = this.outbox.isWritable
+      ? 'on this machine'
+      : 'in memory, for as long as this process lives,';
+    return `The journal cannot be written: ${this.#outage?.cause.replace(/\.?$/, '.')} Events wait ${where} until it can.`;
   }
 
   /** Gives nothing when the store fails or is resting. Only a {@link DamagedJournal} rejects. */

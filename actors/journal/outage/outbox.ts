@@ -49,16 +49,13 @@ const STATE_KEPT_MS = 7 * 24 * 3_600_000;
  * wait in memory, and the rest is done without.
  */
 export class Outbox {
+  /** Whether the latest write reached the disk. */
+  isWritable = true;
   readonly #file: SqliteFile;
   #inMemory: Batch[] = [];
 
   constructor(path: string) {
     this.#file = new SqliteFile(path, MIGRATIONS);
-  }
-
-  /** Whether some batches would be lost with this process. */
-  get isVolatile(): boolean {
-    return this.#inMemory.length > 0;
   }
 
   /** Gives false when there is no room for the batch anywhere. */
@@ -149,8 +146,10 @@ export class Outbox {
 
   #run(sql: string, values?: Value[]): number | undefined {
     try {
+      this.isWritable = true;
       return this.#file.run(sql, values);
     } catch {
+      this.isWritable = false;
       return undefined;
     }
   }
