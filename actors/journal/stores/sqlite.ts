@@ -3,6 +3,7 @@ import { type Removal, SNAPSHOT_SPAN, type StoredSnapshot } from '../store.ts';
 import { type Append, SqlStore, type Value } from './sql-store.ts';
 import { SqliteFile } from './sqlite-file.ts';
 
+/** An insert into `links` adds an entry and moves the head, so that the usual append is one statement. */
 const MIGRATIONS = [
   `CREATE TABLE sessions (
     id TEXT PRIMARY KEY, seq INTEGER NOT NULL, hash TEXT NOT NULL, updated_at INTEGER NOT NULL, summary TEXT NOT NULL
@@ -18,7 +19,14 @@ const MIGRATIONS = [
   CREATE TABLE tallies (session TEXT PRIMARY KEY, workspace TEXT NOT NULL, tally TEXT NOT NULL);
   CREATE TABLE removals (
     session TEXT NOT NULL, seq INTEGER NOT NULL, hash TEXT NOT NULL, removed_at INTEGER NOT NULL, removed_by TEXT NOT NULL
-  )`,
+  );
+  CREATE VIEW links (id, seq, hash, body, receipt, previous, updated_at, summary) AS SELECT 0, 0, 0, 0, 0, 0, 0, 0 WHERE 0;
+  CREATE TRIGGER link INSTEAD OF INSERT ON links BEGIN
+    UPDATE sessions SET seq = new.seq, hash = new.hash, updated_at = new.updated_at, summary = new.summary
+      WHERE id = new.id AND hash = new.previous;
+    SELECT RAISE(ABORT, 'the head has moved') WHERE changes() = 0;
+    INSERT INTO entries VALUES (new.id, new.seq, new.hash, new.body, new.receipt);
+  END`,
 ];
 
 /** The default store: one SQLite file in the state folder, which many processes may share. It opens on first use. */
@@ -34,28 +42,28 @@ export class SqliteStore extends SqlStore {
     this.#file = new SqliteFile(join(stateDir, 'journal.db'), MIGRATIONS);
   }
 
-  protected async write({ id, seq, hash, updatedAt, summary, workspace, tally, after, entries }: Append) {
-    const file = this.#file;
-    return file.transaction(() => {
-      const moved =
-        after.seq === 0
-          ? file.run('INSERT OR IGNORE INTO sessions VALUES ($1, $2, $3, $4, $5)', [
-              id,
-              seq,
-              hash,
-              updatedAt,
-              summary,
-            ])
-          : file.run(
-              'UPDATE sessions SET seq = $2, hash = $3, updated_at = $4, summary = $5 WHERE id = $1 AND hash = $6',
-              [id, seq, hash, updatedAt, summary, after.hash],
-            );
-      if (moved === 0) return false;
-      for (const { seq, hash, body, receipt = null } of entries)
-        file.run('INSERT INTO entries VALUES ($1, $2, $3, $4, $5)', [id, seq, hash, body, receipt]);
-      if (tally) file.run('INSERT OR REPLACE INTO tallies VALUES ($1, $2, $3)', [id, workspace, tally]);
+  protected async write(append: Append) {
+    try {
+      const isOneStatement = append.after.seq > 0 && append.entries.length === 1 && !append.tally;
+      if (isOneStatement) this.#insert(append);
+      else this.#file.transaction(() => this.#insert(append));
       return true;
-    });
+    } catch (error) {
+      if ((error as { code?: string }).code === 'SQLITE_CONSTRAINT_TRIGGER') return false;
+      throw error;
+    }
+  }
+
+  #insert({ id, updatedAt, summary, workspace, tally, after, entries }: Append): void {
+    const file = this.#file;
+    let previous = after.hash;
+    if (after.seq === 0) file.run("INSERT OR IGNORE INTO sessions VALUES ($1, 0, $2, 0, '')", [id, previous]);
+    for (const { seq, hash, body, receipt = null } of entries) {
+      const link = [id, seq, hash, body, receipt, previous, updatedAt, summary];
+      file.run('INSERT INTO links VALUES ($1, $2, $3, $4, $5, $6, $7, $8)', link);
+      previous = hash;
+    }
+    if (tally) file.run('INSERT OR REPLACE INTO tallies VALUES ($1, $2, $3)', [id, workspace, tally]);
   }
 
   protected async select<Row>(sql: string, values: Value[]) {
