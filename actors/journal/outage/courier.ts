@@ -53,7 +53,10 @@ export class Courier {
     const earlier = this.#outage;
     // A rest longer than any that is given comes from a clock that was set back.
     const rest = earlier ? earlier.until - Date.now() : 0;
-    if (rest > 0 && rest <= LONGEST_REST_MS) return undefined;
+    if (rest > 0 && rest <= LONGEST_REST_MS) {
+      this.#planRound();
+      return undefined;
+    }
     const startedAt = performance.now();
     try {
       const result = await use(this.store);
@@ -98,42 +101,51 @@ export class Courier {
   }
 
   /** Delivers everything that waits, rest or no rest. It is for a person's command, which can wait. */
-  deliverNow(): Promise<void> {
+  async deliverNow(): Promise<void> {
     this.#begin();
     if (this.#outage) this.#outage.until = 0;
-    return this.#deliverAll(Infinity);
+    await this.#deliverAll(Infinity);
   }
 
   /** Makes a last round, and closes the store. */
   async close(): Promise<void> {
-    clearInterval(this.#timer);
     await this.#round;
     await this.#deliverAll(CLOSING_ROUND_MS);
-    clearInterval(this.#timer);
-    this.#hasBegun = false;
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
     this.outbox.close();
     await this.store.close();
   }
 
+  /** Takes over what earlier processes have left. */
   #begin(): void {
     if (this.#hasBegun) return;
     this.#hasBegun = true;
-    this.#outage ??= this.outbox.outage;
-    this.#timer = setInterval(() => {
-      this.#round ??= this.#deliverAll(Infinity).finally(() => (this.#round = undefined));
+    this.#outage = this.outbox.outage;
+    this.#planRound();
+  }
+
+  #planRound(): void {
+    this.#timer ??= setTimeout(() => {
+      this.#round = this.#deliverAll(Infinity).then((isDone) => {
+        this.#timer = undefined;
+        if (!isDone) this.#planRound();
+      });
     }, ROUND_EVERY_MS).unref();
   }
 
-  async #deliverAll(patienceMs: number): Promise<void> {
+  /** Gives false when something is left for a later round. */
+  async #deliverAll(patienceMs: number): Promise<boolean> {
     const deadline = performance.now() + patienceMs;
     for (const id of this.outbox.sessions()) {
-      if (performance.now() > deadline) return;
+      if (performance.now() > deadline) return false;
       if (this.#undeliverable.has(id)) continue;
       const stored = await this.fetch(id, { charts: this.#charts }).catch(() => 'damaged' as const);
-      if (!stored) return;
+      if (!stored) return false;
       if (stored === 'damaged' || stored.damage) this.#undeliverable.add(id);
       else if (stored.supervisor) this.keepState(stored.supervisor, stored.head);
     }
+    return true;
   }
 
   #fail(cause: string, failures: number, tookMs: number): void {
@@ -141,5 +153,6 @@ export class Courier {
     const rest = Math.min(tookMs * Math.min(REST_FACTOR * failures, LONGEST_REST_FACTOR), LONGEST_REST_MS);
     this.#outage = { cause: this.#outage?.cause ?? cause, failures, until: Date.now() + rest };
     this.outbox.outage = tookMs > SLOW_MS ? this.#outage : { ...this.#outage, until: 0 };
+    this.#planRound();
   }
 }

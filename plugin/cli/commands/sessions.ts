@@ -13,7 +13,7 @@ export function sessionsCommand(program: Command): void {
       report(command, sessions, () =>
         sessions.length > 0
           ? table([HEADER, ...sessions.map(toRow)])
-          : `No session has been recorded in ${steersman.stateDir}.`,
+          : `No session has been recorded in ${store.isRemote ? 'the database' : steersman.stateDir}.`,
       );
     }),
   );

@@ -1,3 +1,4 @@
+import { createRequire } from 'node:module';
 import { afterEach, describe, expect, it } from 'vitest';
 import { databaseUrlOf } from '../../../actors/journal/database-url.ts';
 import { parseSettings } from '../../../machines/settings/settings.ts';
@@ -19,6 +20,15 @@ describe('the connection string', () => {
   it('means SQLite when the variable is empty', () => {
     process.env.STEERSMAN_DATABASE_URL = '';
     expect(storeFor().isRemote).toBe(false);
+  });
+
+  it('costs no load of the driver until the database is used', async () => {
+    await storeFor().sessions();
+    storeFor({ databaseUrl: 'postgres:///unused' });
+    const loaded = Object.keys(createRequire(import.meta.url).cache);
+    expect(
+      ['libsql', 'pg'].filter((name) => loaded.some((path) => path.includes(`node_modules/${name}/`))),
+    ).toEqual(['libsql']);
   });
 
   it('is not quoted when it is refused', async () => {

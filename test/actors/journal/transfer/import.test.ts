@@ -22,7 +22,7 @@ async function importInto(store, lines) {
 }
 
 async function recorded(texts = ['a', 'b'], id = 'one') {
-  const { session, steersman } = await openAgent({ id });
+  const { session, steersman } = await openAgent({ id, settings: {} });
   for (const text of texts) await session.userPrompted(text);
   return { session, store: steersman.store, lines: await linesOf(steersman.store, id) };
 }
@@ -45,7 +45,7 @@ describe('import', () => {
     ];
     const { store, lines } = await recorded(texts);
     const target = storeFor();
-    expect(await importInto(target, lines)).toEqual([{ id: 'one', added: 52 }]);
+    expect(await importInto(target, lines)).toEqual([{ id: 'one', added: texts.length + 1 }]);
     expect(await target.entries('one', 0, 99)).toEqual(await store.entries('one', 0, 99));
     expect(await target.session('one')).toEqual(await store.session('one'));
     expect(lines.join('')).not.toMatch(/[\u2028\u009b]/);
