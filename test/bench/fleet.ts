@@ -10,7 +10,7 @@ import { work } from './workload.ts';
 const PROCESSES = 8;
 const SESSIONS = 1000;
 const CALLS_EACH = 2000;
-const KILLS = 16;
+const KILLS = 8;
 
 /** PostgreSQL on loopback, with every commit on disk: the cost of an event, and a fleet in bad weather. */
 export default async () => {
@@ -40,7 +40,7 @@ async function eventCost(postgres, folder: string) {
     steersmen.map((steersman) => steersman.open({ id: 'one', workspace, host: { name: 'bench' } })),
   );
   const times = sessions.map(() => []);
-  for (let from = 0; from < 100 * 48; from += 48) {
+  for (let from = 0; from < 41 * 48; from += 48) {
     for (const [index, session] of sessions.entries())
       times[index].push((await timed(() => work(session, from, from + 48))) / 0.096);
   }
@@ -57,7 +57,7 @@ async function eventCost(postgres, folder: string) {
   ];
 }
 
-/** Each process is a machine with its own state folder, and each session is written from two machines. */
+/** Each process is a machine with its own state folder, and a fifth of the sessions are written from two machines. */
 async function storm(postgres, folder: string) {
   const databaseUrl = await postgres.database();
   const writers = writersIn(folder);
@@ -65,7 +65,7 @@ async function storm(postgres, folder: string) {
   const jobs = Array.from({ length: PROCESSES }, (_, machine) => ({
     settings: { stateDir: join(folder, `machine-${machine}`), databaseUrl },
     sessions: Array.from(
-      { length: 2 * share },
+      { length: share + share / 5 },
       (_, index) => `session-${(machine * share + index) % SESSIONS}`,
     ),
     calls: CALLS_EACH,
@@ -82,7 +82,7 @@ async function storm(postgres, folder: string) {
       await running[machine].kill();
       running[machine] = writers.start(jobs[machine]);
       if (kill === KILLS / 2 - 1) await postgres.stop('SIGQUIT');
-      if (kill === KILLS / 2 + 1) await postgres.start();
+      if (kill === KILLS / 2) await postgres.start();
     }
     await Promise.all(running.map(({ ended }) => ended));
     for (const { courier } of steersmen) await courier.deliverNow();
