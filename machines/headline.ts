@@ -16,6 +16,8 @@ export function headline(event: SessionEvent): string {
       return `${describeCall(event.call)} → ${describeVerdict(event.verdict)}`;
     case 'call.finished':
       return `${describeCall(event.call)} → ${describeOutcome(event.outcome)}`;
+    case 'approval.requested':
+      return excerpt(event.reason, 400);
     case 'stop.judged':
       return describeVerdict(event.verdict);
     case 'notices.delivered':
@@ -26,6 +28,12 @@ export function headline(event: SessionEvent): string {
       return `"${excerpt(event.rootCause)}": gate ${event.predictedGateId} will ${event.predictedOutcome ? 'pass' : 'fail'}`;
     case 'hypotheses.proposed':
       return event.hypotheses.map(({ text }) => `"${excerpt(text)}"`).join(' or ');
+    case 'challenge.finished':
+      return excerpt(
+        event.problem ??
+          `the challenger offers ${event.hypotheses.map(({ text }) => `"${text}"`).join(' or ')}`,
+        400,
+      );
     case 'gate.finished':
       return `${event.gateId} ${gateStatus(event.outcome)}, run by ${event.ranBy}`;
     case 'experiment.finished':

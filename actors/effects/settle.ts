@@ -1,5 +1,7 @@
 import type { EffectRequest } from '../../machines/events.ts';
 import type { Session } from '../session/session.ts';
+import { auditRunner } from './audit.ts';
+import { challengeRunner } from './challenge.ts';
 import { experimentRunner } from './experiment.ts';
 import { gateRunner } from './gate.ts';
 import { questionRunner } from './question.ts';
@@ -8,7 +10,9 @@ import type { Runner } from './runner.ts';
 const runners: { [Request in EffectRequest as Request['kind']]: Runner<Request> } = {
   gate: gateRunner,
   experiment: experimentRunner,
+  challenge: challengeRunner,
   question: questionRunner,
+  audit: auditRunner,
 };
 
 /** How often a running effect looks for a person's decision that makes it needless. */

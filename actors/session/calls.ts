@@ -2,6 +2,8 @@ import { type CallRequest, describeCall, resolveRequest, type ToolCall } from '.
 import { type CallResult, describeResult } from '../../machines/calls/outcome.ts';
 import type { Verdict } from '../../machines/verdict.ts';
 import { observeAfterCall, observeBeforeCall } from '../effects/agent-runs.ts';
+import { mayBeCited, observeCitableRun } from '../effects/cited-runs.ts';
+import { guardCall } from '../guard/in-session.ts';
 import { judgeCall, ruling } from '../supervisor/verdicts.ts';
 import { isOwnTool } from '../tools/tools.ts';
 import { noteAfterCall, noteBeforeCall } from '../workspace/observe.ts';
@@ -12,8 +14,10 @@ export async function admitCall(
   session: Session,
   request: CallRequest,
   extra?: Partial<ToolCall>,
+  signal?: AbortSignal,
 ): Promise<Verdict> {
-  const call = session.recorder.masker.mask({ ...describe(session, request), ...extra });
+  const described = session.recorder.masker.mask({ ...describe(session, request), ...extra });
+  const call = await guardCall(session, request, described, signal);
   const verdict = await judge(session, call);
   if (verdict.decision === 'deny') return verdict;
   for (const [supervising, seen] of lineage(session, call)) await observeBeforeCall(supervising, seen);
@@ -29,6 +33,7 @@ export async function finishCall(session: Session, request: CallRequest, result:
   for (const [supervising, seen] of lineage(session, call)) {
     await supervising.record({ type: 'call.finished', call: seen, outcome });
     await observeAfterCall(supervising, seen, result, outcome);
+    if (mayBeCited(supervising, seen)) await observeCitableRun(supervising, seen);
   }
 }
 

@@ -51,7 +51,11 @@ export class Session {
 
   /** The user has said something. */
   async userPrompted(text: string): Promise<void> {
-    await this.safely(() => this.record({ type: 'user.prompted', text: this.#capped(text) }));
+    await this.safely(async () => {
+      // What changed between turns is the user's work, and no reason to hold the agent's next stop.
+      if (this.supervisor.actor.getSnapshot().matches('idle')) await observeFiles(this, 'user');
+      await this.record({ type: 'user.prompted', text: this.#capped(text) });
+    });
   }
 
   /** The user has approved a plan. */
@@ -75,8 +79,8 @@ export class Session {
   }
 
   /** Before a tool runs. On `deny` it must not run, and the model gets the reason. */
-  async beforeCall(request: CallRequest): Promise<Verdict> {
-    return (await this.safely(() => admitCall(this, request))) ?? unjudged(this, request);
+  async beforeCall(request: CallRequest, signal?: AbortSignal): Promise<Verdict> {
+    return (await this.safely(() => admitCall(this, request, {}, signal))) ?? unjudged(this, request);
   }
 
   /** After a tool that was let through has run. */
@@ -189,6 +193,7 @@ export class Session {
       if (this.parent) return this.parent.reportFault(cause);
       if (this.recorder.markTold()) return;
     }
+    if (this.host.isNewFault?.(cause) === false) return;
     const message = this.recorder.masker.mask(`Steersman has a fault. ${cause}`);
     this.host.warn?.(message);
     await this.record({ type: 'fault.occurred', message }).catch(() => {});

@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import { gateSchema } from '../gates/gate.ts';
 import { databaseUrlSchema } from './database-url.ts';
+import { feedforwardSchema } from '../guard/feedforward.ts';
 import { parseInput } from './parse.ts';
 
 const count = (fallback: number, least = 1) => z._default(z.int().check(z.gte(least)), fallback);
@@ -17,7 +18,9 @@ const fields = z.strictObject({
   maxEditStepsPerClaim: count(5),
   falsificationToolName: z._default(z.string().check(z.regex(/^[a-zA-Z][\w-]{0,63}$/)), 'falsification'),
   gateTimeoutMs: count(120_000),
+  challengerTimeoutMs: count(120_000),
   outputCapChars: count(2000, 100),
+  feedforward: feedforwardSchema,
   stability: z.prefault(z.strictObject({ maxToolCallsPerTurn: count(5) }), {}),
   control: z.prefault(
     z.strictObject({
@@ -29,6 +32,10 @@ const fields = z.strictObject({
     }),
     {},
   ),
+  workspaceCapacity: count(6),
+  maxPromptChars: count(24_000),
+  l4MinimumModels: count(3),
+  registerBundledSkill: z._default(z.boolean(), true),
 });
 
 /** The one schema of Steersman's settings, for every host. */

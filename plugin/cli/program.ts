@@ -1,6 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { printable } from '../terminal.ts';
+import { analyzeCommand } from './commands/analyze.ts';
 import { checkpointsCommand } from './commands/checkpoints.ts';
 import { decisionCommands } from './commands/decisions.ts';
 import { exportCommand } from './commands/export.ts';
@@ -8,10 +9,14 @@ import { importCommand } from './commands/import.ts';
 import { inspectCommand } from './commands/inspect.ts';
 import { logCommand } from './commands/log.ts';
 import { removeCommands } from './commands/remove.ts';
+import { guardCommand } from './commands/guard.ts';
+import { hostCommands } from './commands/hosts.ts';
+import { promptCommands } from './commands/prompt.ts';
 import { replayCommand } from './commands/replay.ts';
 import { rollbackCommand } from './commands/rollback.ts';
 import { sessionsCommand } from './commands/sessions.ts';
 import { statusCommand } from './commands/status.ts';
+import { trustCommand } from './commands/trust.ts';
 import { verifyCommand } from './commands/verify.ts';
 import { EXIT_BAD_INPUT } from './output.ts';
 
@@ -23,12 +28,17 @@ const commands: ((program: Command) => void)[] = [
   verifyCommand,
   replayCommand,
   decisionCommands,
+  analyzeCommand,
+  guardCommand,
   checkpointsCommand,
   rollbackCommand,
   inspectCommand,
   exportCommand,
   importCommand,
   removeCommands,
+  promptCommands,
+  hostCommands,
+  trustCommand,
 ];
 
 /** Runs the command line. Whatever a command throws is bad usage or input: a failed check sets its own exit code. */

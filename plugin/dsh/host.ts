@@ -1,7 +1,9 @@
 import type { Host } from '../../actors/session/host.ts';
-import { printable } from '../terminal.ts';
+import { warn } from '../terminal.ts';
+import { approverFor } from './approval.ts';
 import type { Agent, Context } from './contract.ts';
 import { runInAgentsShell } from './shell.ts';
+import { runSubagent } from './subagents.ts';
 
 /** What dsh can do for one agent's session. */
 export function hostFor(ctx: Context, agent: Agent, workspace: string): Host {
@@ -17,10 +19,10 @@ export function hostFor(ctx: Context, agent: Agent, workspace: string): Host {
         .catch(() => undefined);
       return reply?.answers[0]?.selected[0];
     },
+    approve: approverFor(ctx, agent),
+    runSubagent: (request) => runSubagent(ctx, agent, request),
     listTools: () => ctx.tools.schemas(agent).map(({ name }) => name),
+    // The host's own logger prints nothing in a headless run.
     warn,
   };
 }
-
-/** The host's own logger prints nothing in a headless run. */
-export const warn = (message: string) => console.error(`steersman: ${printable(message)}`);
