@@ -37,6 +37,7 @@ export const hookBundles: RolldownOptions[] = [
     input: { hook: 'plugin/hooks/main.ts' },
     platform: 'node',
     plugins: [withoutSchemas],
+    external: ['pg'],
     resolve: { alias: { '@neon-rs/load': standIn('platform'), 'detect-libc': standIn('platform') } },
     treeshake: { manualPureFunctions: ['z'] },
     preserveEntrySignatures: 'allow-extension',

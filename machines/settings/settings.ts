@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { gateSchema } from '../gates/gate.ts';
-import { databaseUrlSchema } from './database-url.ts';
 import { feedforwardSchema } from '../guard/feedforward.ts';
+import { databaseUrlSchema } from './database-url.ts';
 import { parseInput } from './parse.ts';
 
 const count = (fallback: number, least = 1) => z._default(z.int().check(z.gte(least)), fallback);

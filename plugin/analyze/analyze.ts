@@ -1,3 +1,4 @@
+import { Courier } from '../../actors/journal/outage/courier.ts';
 import { Recorder } from '../../actors/journal/recorder.ts';
 import type { Store } from '../../actors/journal/store.ts';
 import { defineCharts } from '../../actors/supervisor/supervisor.ts';
@@ -30,13 +31,14 @@ export async function* analyze(
   { store, only }: AnalyzeOptions = {},
 ): AsyncGenerator<Analysis> {
   const charts = defineCharts();
+  const courier = store && new Courier(store, charts);
   const settings = parseSettings({ mode: 'observe' });
   let current: { id: string; playback: Playback } | undefined;
 
   async function begin(run: RunStart) {
     const { host, workspace = '' } = run;
     const session = { id: await freeSessionId(run, store), host, workspace, settings };
-    const recorder = new Recorder(session, { store, charts, now: Date.now });
+    const recorder = new Recorder(session, { courier, charts, now: Date.now });
     await recorder.transact((record) => record({ type: 'session.started', session }));
     return { id: run.id, playback: new Playback(recorder) };
   }

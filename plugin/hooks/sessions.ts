@@ -17,7 +17,7 @@ export async function openCallersSession(
   host: Host,
   resumed = false,
 ): Promise<Session> {
-  const stored = await steersman.store?.session(id).catch(() => undefined);
+  const stored = await steersman.courier?.attempt((store) => store.session(id));
   const loaded = stored ? undefined : (await import('../../actors/settings/load.ts')).loadSettings(cwd);
   const session = await steersman.open({
     id,

@@ -37,7 +37,7 @@ export function serveTools(hostName: string, overrides: SettingsInput): void {
     const { [SESSION_ARGUMENT]: claimed, ...args } = given;
     const found = await findCaller(steersman.store, { name, args, claimed, meta, cwd });
     const caller = found ?? { sessionId: ownSession, cwd };
-    const isNew = !(await steersman.store?.session(caller.sessionId).catch(() => true));
+    const isNew = await steersman.courier?.attempt(async (store) => !(await store.session(caller.sessionId)));
     const session = await openCallersSession(steersman, caller, { name: hostName, warn });
     try {
       // The session may have begun under another name for this tool than the one that is listed now.

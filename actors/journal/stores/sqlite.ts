@@ -3,6 +3,8 @@ import { type Removal, SNAPSHOT_SPAN, type StoredSnapshot } from '../store.ts';
 import { type Append, SqlStore, type Value } from './sql-store.ts';
 import { SqliteFile } from './sqlite-file.ts';
 
+const HEAD_MOVED = 'the head has moved';
+
 /** An insert into `links` adds an entry and moves the head, so that the usual append is one statement. */
 const MIGRATIONS = [
   `CREATE TABLE sessions (
@@ -24,7 +26,7 @@ const MIGRATIONS = [
   CREATE TRIGGER link INSTEAD OF INSERT ON links BEGIN
     UPDATE sessions SET seq = new.seq, hash = new.hash, updated_at = new.updated_at, summary = new.summary
       WHERE id = new.id AND hash = new.previous;
-    SELECT RAISE(ABORT, 'the head has moved') WHERE changes() = 0;
+    SELECT RAISE(ABORT, '${HEAD_MOVED}') WHERE changes() = 0;
     INSERT INTO entries VALUES (new.id, new.seq, new.hash, new.body, new.receipt);
   END`,
 ];
@@ -49,7 +51,7 @@ export class SqliteStore extends SqlStore {
       else this.#file.transaction(() => this.#insert(append));
       return true;
     } catch (error) {
-      if ((error as { code?: string }).code === 'SQLITE_CONSTRAINT_TRIGGER') return false;
+      if ((error as Error).message === HEAD_MOVED) return false;
       throw error;
     }
   }
