@@ -8,7 +8,7 @@ import { openStore, stateDirOf } from '../journal/open-store.ts';
 import { Courier } from '../journal/outage/courier.ts';
 import { DamagedJournal } from '../journal/read.ts';
 import { Recorder, type RecorderOptions } from '../journal/recorder.ts';
-import type { Store } from '../journal/store.ts';
+import { LEDGER_PREFIX, type Store } from '../journal/store.ts';
 import { type Charts, defineCharts } from '../supervisor/supervisor.ts';
 import { Workspace } from '../workspace/workspace.ts';
 import { eventsBeforeFork, type ForkPoint } from './fork.ts';
@@ -77,7 +77,7 @@ export class Steersman {
   /** Joins a stored session from outside its host, to act for a person. Rejects unless its journal is sound. */
   async join(id: string, host: Host): Promise<Session> {
     const record = await this.store?.session(id);
-    if (!record) throw new Error(`There is no session ${id}.`);
+    if (!record || id.startsWith(LEDGER_PREFIX)) throw new Error(`There is no session ${id}.`);
     const session = await this.open({ id, workspace: record.workspace, host, shared: true });
     if (session.recorder.trouble) throw new Error(session.recorder.trouble);
     return session;

@@ -9,7 +9,7 @@ import { work } from './workload.ts';
 
 const PROCESSES = 8;
 const SESSIONS = 1000;
-const CALLS_EACH = 2000;
+const CALLS_EACH = 4000;
 const KILLS = 8;
 
 /** PostgreSQL on loopback, with every commit on disk: the cost of an event, and a fleet in bad weather. */

@@ -3,7 +3,7 @@ import { writeSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
 import { Steersman } from '../../actors/session/steersman.ts';
 
-const { name, settings, workspace, sessions, calls, lanes = 1, waitForStart } = JSON.parse(process.argv[2]);
+const { name, settings, workspace, sessions, calls = 100_000, lanes = 1, waitForStart } = JSON.parse(process.argv[2]);
 const output = 'export const value = compute(input);\n'.repeat(20);
 const host = { name: 'writer', warn: (message) => console.error(message) };
 
@@ -17,7 +17,7 @@ await Promise.all(Array.from({ length: lanes }, write));
 await steersman.close();
 
 async function write() {
-  while (calls === undefined || next < calls) {
+  while (next < calls) {
     const id = sessions[next % sessions.length];
     const request = { id: `${name}.${next}`, tool: 'read', args: { file_path: `src/${name}/${next++}.ts` } };
     const session = await steersman.open({ id, workspace, host, shared: true });
