@@ -1,14 +1,15 @@
 import { randomUUID } from 'node:crypto';
 import type { EventBody, SessionEvent, SessionInfo } from '../../machines/events.ts';
-import { summarise } from '../supervisor/status.ts';
 import { Supervisor, type SupervisorOptions } from '../supervisor/supervisor.ts';
-import { chain, EMPTY_HEAD } from './chain.ts';
+import { Appender } from './appender.ts';
+import { EMPTY_HEAD } from './chain.ts';
 import { Masker } from './mask.ts';
 import { Backlog } from './outage/backlog.ts';
 import type { Courier } from './outage/courier.ts';
+import type { Batch } from './outage/outbox.ts';
 import { describeDamage } from './read.ts';
-import { fold, type Replayed, replay, saveSnapshot } from './replay.ts';
-import type { Head, Store } from './store.ts';
+import { fold, type Replayed, replay } from './replay.ts';
+import type { Head } from './store.ts';
 
 /** Folds an event into the machines, and adds it to the transaction. `effect` names the request that it answers. */
 export type RecordEvent = (event: EventBody & { effect?: string }) => void;
@@ -19,7 +20,6 @@ export interface RecorderOptions extends SupervisorOptions {
   now(): number;
 }
 
-const SNAPSHOT_EVERY = 250;
 const MAX_FOLLOW_UPS = 20;
 
 /**
@@ -36,14 +36,13 @@ export class Recorder {
   readonly #session: SessionInfo;
   #supervisor?: Supervisor;
   #courier?: Courier;
+  #appender?: Appender;
   #backlog?: Backlog;
   /** Why nothing more will be stored. */
   #detached?: string;
   /** The events of the transaction under way. */
   #unsaved: SessionEvent[] = [];
   #started = false;
-  #savedTally?: object;
-  #snapshotSeq = 0;
   #queue: Promise<unknown> = Promise.resolve();
 
   constructor(session: SessionInfo, options: RecorderOptions) {
@@ -52,6 +51,7 @@ export class Recorder {
     this.#options = options;
     this.#id = session.id;
     this.#courier = courier;
+    this.#appender = courier && new Appender(courier);
     this.#session = this.masker.mask(session);
   }
 
@@ -123,7 +123,7 @@ export class Recorder {
         await this.#reload();
       }
       if (this.#backlog) this.#backlog.keep(this.supervisor, this.head);
-      else await this.#snapshot();
+      else await this.#appender?.snapshot(this.supervisor, this.head);
     });
   }
 
@@ -159,50 +159,33 @@ export class Recorder {
 
   /** Gives false when another writer came first. The transaction is then undone. */
   async #save(): Promise<boolean> {
-    const courier = this.#courier;
     const events = this.#unsaved;
-    if (!courier || events.length === 0) return true;
+    if (!this.#courier || events.length === 0) return true;
     this.#unsaved = [];
-    const receipt = randomUUID();
-    const won = this.#backlog
-      ? undefined
-      : await courier
-          .attempt((store) => this.#append(store, events, receipt))
-          .catch(({ message }) => this.#detach(message));
-    if (won) {
-      if (this.head.seq % SNAPSHOT_EVERY < events.length) await this.#snapshot();
-      return true;
+    const batch = { session: this.#id, receipt: randomUUID(), after: this.head.seq, events };
+    if (!this.#backlog) {
+      const head = await this.#appender
+        ?.append(this.supervisor, this.head, batch)
+        .catch(({ message }) => this.#detach(message));
+      if (head) {
+        this.head = head;
+        return true;
+      }
+      if (head === false && (await this.#fetch())) return false;
     }
-    if (won === false && (await this.#fetch())) return false;
-    if (!this.#courier) return true;
+    if (this.#courier) this.#hold(this.#courier, batch);
+    return true;
+  }
+
+  #hold(courier: Courier, batch: Batch): void {
     const isFirst = !this.#backlog;
     const backlog = this.#goOffline(courier);
-    if (!backlog.add({ session: this.#id, receipt, after: this.head.seq, events }))
+    if (!backlog.add(batch))
       this.#detach(`${this.outage} Too many are waiting, so no more of this session is recorded.`);
     else if (isFirst) {
       this.#foldWaiting(backlog);
       backlog.keep(this.supervisor, this.head);
     }
-    return true;
-  }
-
-  async #append(store: Store, events: SessionEvent[], receipt: string): Promise<boolean> {
-    const entries = chain(this.#id, this.head, events);
-    for (const entry of entries) entry.receipt = receipt;
-    const { seq, hash } = entries.at(-1) ?? this.head;
-    const summary = summarise(this.supervisor);
-    const tally = summary.tally === this.#savedTally ? undefined : summary.tally;
-    const record = {
-      ...summary,
-      tally,
-      id: this.#id,
-      head: { seq, hash },
-      updatedAt: events.at(-1)?.at ?? 0,
-    };
-    if (!(await store.append(record, this.head, entries))) return false;
-    this.head = record.head;
-    this.#savedTally = summary.tally;
-    return true;
   }
 
   async #reload(): Promise<void> {
@@ -242,22 +225,14 @@ export class Recorder {
   #adopt({ supervisor, head, damage }: Replayed): void {
     this.#supervisor = supervisor;
     this.#started = supervisor !== undefined;
-    this.#savedTally = undefined;
     this.#unsaved = [];
     this.head = head;
     if (damage) this.#detach(describeDamage(this.#id, damage));
   }
 
-  async #snapshot(): Promise<void> {
-    if (this.head.seq === this.#snapshotSeq) return;
-    this.#snapshotSeq = this.head.seq;
-    this.#courier?.keepState(this.supervisor, this.head);
-    await this.#courier?.attempt((store) => saveSnapshot(store, this.supervisor, this.head));
-  }
-
   /** Goes on in memory for good. Nothing may be chained on to a damaged journal. */
   #detach(cause: string): void {
     this.#detached = cause;
-    this.#courier = this.#backlog = this.outage = undefined;
+    this.#courier = this.#appender = this.#backlog = this.outage = undefined;
   }
 }
