@@ -10,7 +10,7 @@ export function describeWithPostgres(name: string, suite: (postgres) => void) {
   describe.skipIf(!POSTGRES_BIN)(name, () => {
     const postgres = {};
     beforeAll(async () => void Object.assign(postgres, await startPostgres()), 60_000);
-    afterAll(() => postgres.close?.());
+    afterAll(() => postgres.close?.(), 60_000);
     suite(postgres);
   });
 }
