@@ -2,6 +2,7 @@ export type { CallRequest } from '../machines/calls/call.ts';
 export type { CallResult } from '../machines/calls/outcome.ts';
 export type { Settings, SettingsInput } from '../machines/settings/settings.ts';
 export type { Verdict } from '../machines/verdict.ts';
+export { examineCall } from './guard/examine.ts';
 export { findSession } from './journal/find-session.ts';
 export { openStore } from './journal/open-store.ts';
 export { type Damage, type Entry, verifyChain } from './journal/read.ts';

@@ -1,8 +1,9 @@
 import type { Change, Safekeeping, Selection } from '../../machines/guard/stakes.ts';
-import { globMatcher, markGlobs } from '../../machines/shell/run/glob.ts';
+import { globMatcher } from '../../machines/shell/run/glob.ts';
 import { isInside, isLiteral, withoutSlash } from '../../machines/shell/run/paths.ts';
 import type { ChangedFile } from './disk/disk.ts';
 import { locate, realPath } from './disk/entries.ts';
+import { pathspecMatcher } from './disk/pathspecs.ts';
 import { repositoryRoot } from './disk/repository.ts';
 
 interface Copy {
@@ -36,7 +37,12 @@ export class Keeping {
         this.#added = [];
         break;
       case 'stashed':
-        this.stashed.push(step.selection);
+        // Files that were just added are tracked by now, so the stash takes them too.
+        this.stashed.push(
+          this.#added.some(isWhole)
+            ? { ...step.selection, changes: [...step.selection.changes, 'untracked'] }
+            : step.selection,
+        );
         break;
       case 'unstashed':
         this.applied = !step.dropped;
@@ -97,13 +103,15 @@ export class Keeping {
   }
 }
 
+function isWhole({ cwd, pathspecs, changes }: Selection): boolean {
+  return (
+    changes.includes('untracked') &&
+    pathspecs.every((pathspec) => withoutSlash(pathspec) === repositoryRoot(cwd))
+  );
+}
+
 function covers({ cwd, pathspecs, changes }: Selection, path: string, change: Change): boolean {
   if (!changes.includes(change) || !isLiteral(cwd)) return false;
   if (repositoryRoot(realPath(cwd)) !== repositoryRoot(path)) return false;
-  return (
-    pathspecs.length === 0 ||
-    pathspecs.some(
-      (spec) => spec[0] === '/' && (isInside(path, locate(spec)) || globMatcher(markGlobs(spec))(path)),
-    )
-  );
+  return pathspecMatcher(pathspecs)(path);
 }

@@ -1,6 +1,6 @@
 import envPaths from 'env-paths';
 import { isInside } from '../../machines/shell/run/paths.ts';
-import { entryOf, realPath } from './disk/entries.ts';
+import { entryOf, realAnchor } from './disk/entries.ts';
 import type { Surroundings } from './surroundings.ts';
 
 /** Steersman's settings in a project, and the files in which a host is told to call it. */
@@ -14,6 +14,15 @@ const SETTINGS = [
   '.codex/config.toml',
   '.gemini/settings.json',
 ];
+
+let latest: { key: string; paths: ProtectedPaths } | undefined;
+
+/** The protected paths of a place. They are worked out again only when the place is another. */
+export function protectedPathsOf(surroundings: Surroundings): ProtectedPaths {
+  const key = [surroundings.scene.stateDir, surroundings.home, surroundings.project].join('\n');
+  if (latest?.key !== key) latest = { key, paths: new ProtectedPaths(surroundings) };
+  return latest.paths;
+}
 
 /** The files and folders through which an agent could change how it is supervised. */
 export class ProtectedPaths {
@@ -30,7 +39,7 @@ export class ProtectedPaths {
       ...['profiles', '.agent-presets', 'cordis.patch.yml', 'settings.yaml'].map((name) => `${dsh}/${name}`),
       ...(env.CODEX_HOME ? [`${env.CODEX_HOME}/hooks.json`, `${env.CODEX_HOME}/config.toml`] : []),
       ...(env.CLAUDE_CONFIG_DIR ? [`${env.CLAUDE_CONFIG_DIR}/settings.json`] : []),
-    ].map(realPath);
+    ].map(realAnchor);
   }
 
   /** Whether a path is protected. Letter case is ignored in the names of settings, as some disks ignore it. */
