@@ -3,7 +3,15 @@ import { writeSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
 import { Steersman } from '../../actors/session/steersman.ts';
 
-const { name, settings, workspace, sessions, calls = 100_000, lanes = 1, waitForStart } = JSON.parse(process.argv[2]);
+const {
+  name,
+  settings,
+  workspace,
+  sessions,
+  calls = 100_000,
+  lanes = 1,
+  waitForStart,
+} = JSON.parse(process.argv[2]);
 const output = 'export const value = compute(input);\n'.repeat(20);
 const host = { name: 'writer', warn: (message) => console.error(message) };
 
