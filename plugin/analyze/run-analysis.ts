@@ -1,3 +1,4 @@
+import { Courier } from '../../actors/journal/outage/courier.ts';
 import { type RecordEvent, Recorder } from '../../actors/journal/recorder.ts';
 import type { Store } from '../../actors/journal/store.ts';
 import { defineCharts, type Supervisor } from '../../actors/supervisor/supervisor.ts';
@@ -31,7 +32,7 @@ const settings = parseSettings({ mode: 'observe' });
 export async function beginRun(run: RunStart, store?: Store): Promise<RunAnalysis> {
   const { id, host, workspace = '' } = run;
   const session = { id: await freeSessionId(run, store), host, workspace, settings };
-  const recorder = new Recorder(session, { store, charts, now: Date.now });
+  const recorder = new Recorder(session, { courier: store && new Courier(store, charts), charts, now: Date.now });
   await recorder.transact((record) => record({ type: 'session.started', session }));
   const playback = new Playback(recorder.supervisor);
   return {

@@ -7,9 +7,11 @@ import { decisionCommands } from './commands/decisions.ts';
 import { exportCommand } from './commands/export.ts';
 import { guardCommand } from './commands/guard.ts';
 import { hostCommands } from './commands/hosts.ts';
+import { importCommand } from './commands/import.ts';
 import { inspectCommand } from './commands/inspect.ts';
 import { logCommand } from './commands/log.ts';
 import { promptCommands } from './commands/prompt.ts';
+import { removeCommands } from './commands/remove.ts';
 import { replayCommand } from './commands/replay.ts';
 import { rollbackCommand } from './commands/rollback.ts';
 import { sessionsCommand } from './commands/sessions.ts';
@@ -32,6 +34,8 @@ const commands: ((program: Command) => void)[] = [
   inspectCommand,
   exportCommand,
   analyzeCommand,
+  importCommand,
+  removeCommands,
   promptCommands,
   hostCommands,
   trustCommand,

@@ -21,6 +21,7 @@ export async function withState<Result>(
   const store = openStore(location);
   const steersman = new Steersman(location, { store });
   try {
+    await steersman.courier?.deliverNow();
     return await work({ steersman, store });
   } finally {
     await steersman.close();
