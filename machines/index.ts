@@ -10,6 +10,8 @@ export { gear, gearMachine } from './gear/machine.ts';
 export { opinionOn } from './guard/findings.ts';
 export { guard, guardMachine } from './guard/machine.ts';
 export { factsWithoutDisk } from './guard/without-disk.ts';
+export { progress } from './progress/concern.ts';
+export { progressMachine } from './progress/machine.ts';
 export { parseSettings, type Settings, type SettingsInput, settingsSchema } from './settings/settings.ts';
 export { stop, stopMachine } from './stop/machine.ts';
 export { valve, valveMachine } from './valve/machine.ts';
