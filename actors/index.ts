@@ -3,6 +3,8 @@ export { openStore } from './journal/open-store.ts';
 export { type Damage, type Entry, verifyChain } from './journal/read.ts';
 export { type Replayed, replay, restore } from './journal/replay.ts';
 export type { SessionRecord, Store } from './journal/store.ts';
+export { readInsights } from './learning/insights.ts';
+export { decideProposal, reviewProposals } from './learning/proposals.ts';
 export type { HumanDecision } from './session/decisions.ts';
 export type { Host } from './session/host.ts';
 export type { Session } from './session/session.ts';

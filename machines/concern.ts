@@ -23,9 +23,14 @@ export interface Concern<Machine extends AnyStateMachine = AnyStateMachine> {
   /** The effects that it awaits. A request leaves the list once its result, or `effect.interrupted`, arrives. */
   requests?(snapshot: SnapshotFrom<Machine>): EffectRequest[];
   /** An event to journal at once, which is how one machine tells the others something. */
-  followUp?(snapshot: SnapshotFrom<Machine>): EventBody | undefined;
+  followUp?(snapshot: SnapshotFrom<Machine>, peers: Peers): EventBody | undefined;
   /** Where it stands and why, in one line for a person. */
   report(snapshot: SnapshotFrom<Machine>): string;
+}
+
+/** The session's other machines. One that is absent, or has thrown, has no snapshot. */
+export interface Peers {
+  find<Machine extends AnyStateMachine>(concern: Concern<Machine>): SnapshotFrom<Machine> | undefined;
 }
 
 /** A fact for the model, given before its next request. */

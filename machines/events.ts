@@ -5,6 +5,8 @@ import type { FalsificationEvent, FalsificationRequest } from './falsification/e
 import type { GateFinished, GateRequest } from './gates/gate.ts';
 import type { GearEvent } from './gear/events.ts';
 import type { GuardEvent } from './guard/events.ts';
+import type { LearningEvent } from './learning/events.ts';
+import type { Learned } from './learning/session/learned.ts';
 import type { Settings } from './settings/settings.ts';
 import type { Verdict } from './verdict.ts';
 import type { WorkspaceEvent } from './workspace/events.ts';
@@ -17,6 +19,9 @@ export interface SessionInfo {
   settings: Settings;
   /** For a subagent: the session that started it. */
   parent?: string;
+  learned?: Learned;
+  /** It is played from a recording, and so is no evidence for the insights. */
+  recorded?: boolean;
 }
 
 /** What any host's sessions go through. A `cursor` is the host's position in its own log, by which a fork is placed. */
@@ -39,7 +44,13 @@ type LifecycleEvent =
 
 /** An event before the runtime stamps it. */
 export type EventBody =
-  LifecycleEvent | GateFinished | FalsificationEvent | GearEvent | GuardEvent | WorkspaceEvent;
+  | LifecycleEvent
+  | GateFinished
+  | FalsificationEvent
+  | GearEvent
+  | GuardEvent
+  | LearningEvent
+  | WorkspaceEvent;
 
 /** An event as it is journalled. `at` is in milliseconds since 1970, and is the machines' only clock. */
 export type SessionEvent = EventBody & {

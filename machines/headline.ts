@@ -26,6 +26,8 @@ export function headline(event: SessionEvent): string {
       return `by ${event.by}, with gates ${event.gates.map(({ id }) => id).join(', ')}`;
     case 'claim.proposed':
       return `"${excerpt(event.rootCause)}": gate ${event.predictedGateId} will ${event.predictedOutcome ? 'pass' : 'fail'}`;
+    case 'claim.settled':
+      return `${event.id} ${event.status}, of kind ${event.kind}`;
     case 'hypotheses.proposed':
       return event.hypotheses.map(({ text }) => `"${excerpt(text)}"`).join(' or ');
     case 'challenge.finished':

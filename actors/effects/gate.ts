@@ -9,7 +9,10 @@ export const gateRunner: Runner<GateRequest> = {
   async run({ id, gate }, session, signal) {
     await trackFiles(session);
     await observeFiles(session, 'agent');
-    const isUsers = session.info.settings.gateRegistry.some(({ command }) => command === gate.command);
+    const { settings, learned } = session.info;
+    const isUsers =
+      !learned?.added.includes(gate.id) &&
+      settings.gateRegistry.some(({ command }) => command === gate.command);
     const result = isUsers
       ? await runCommand(session, gate.command, gate.timeoutMs, signal)
       : await runModelsCommand(session, id, gate.command, signal);

@@ -1,12 +1,11 @@
 import { hash } from 'node:crypto';
 import { stringify } from 'safe-stable-stringify';
-import type { SessionEvent } from '../../machines/events.ts';
 import type { Head, StoredEntry } from './store.ts';
 
 export const EMPTY_HEAD: Head = { seq: 0, hash: '0'.repeat(64) };
 
 /** Links events on to a chain. */
-export function chain(session: string, head: Head, events: SessionEvent[]): StoredEntry[] {
+export function chain(session: string, head: Head, events: { type: string }[]): StoredEntry[] {
   let previous = head;
   return events.map((event) => {
     const body = stringify(event);

@@ -9,6 +9,7 @@ import { Courier } from '../journal/outage/courier.ts';
 import { DamagedJournal } from '../journal/read.ts';
 import { Recorder, type RecorderOptions } from '../journal/recorder.ts';
 import type { Store } from '../journal/store.ts';
+import { withApproved } from '../learning/approved.ts';
 import { type Charts, defineCharts } from '../supervisor/supervisor.ts';
 import { Workspace } from '../workspace/workspace.ts';
 import { eventsBeforeFork, type ForkPoint } from './fork.ts';
@@ -106,6 +107,7 @@ export class Steersman {
       parent: parent?.info.id,
     };
     const { recorder, forkedAt, problem } = await this.#load(fresh, forkOf);
+    const approved = recorder.started ? { session: fresh } : await withApproved(fresh, this.courier);
     const known = recorder.started ? recorder.supervisor.context.session.workspace : fresh.workspace;
     const moved = hasMoved(known, fresh.workspace, shared);
     const session = new Session({
@@ -117,7 +119,7 @@ export class Steersman {
       onClose: () => this.#sessions.delete(id),
     });
     await session.transact((record) => {
-      if (!recorder.started) return record({ type: 'session.started', session: fresh });
+      if (!recorder.started) return record({ type: 'session.started', session: approved.session });
       if (moved) record({ type: 'session.moved', workspace: fresh.workspace });
       if (forkOf && forkedAt) record({ type: 'session.forked', from: forkOf.id, seq: forkedAt });
       else if (shared) return;
@@ -127,6 +129,7 @@ export class Steersman {
       }
     });
     if (problem) await session.reportFault(problem);
+    if (approved.problem) await session.reportFault(approved.problem);
     return session;
   }
 

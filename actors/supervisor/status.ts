@@ -1,6 +1,7 @@
 import { falsification } from '../../machines/falsification/concern.ts';
 import { gear } from '../../machines/gear/machine.ts';
 import { gearReadings } from '../../machines/gear/readings.ts';
+import { tally } from '../../machines/learning/tally/machine.ts';
 import { innermostState, stateName } from '../../machines/state.ts';
 import { stop } from '../../machines/stop/machine.ts';
 import type { SessionSummary } from '../journal/store.ts';
@@ -18,6 +19,7 @@ export function summarise(supervisor: Supervisor): SessionSummary {
     refusals,
     unverified: supervisor.find(stop)?.context.unverified !== undefined,
     ...(session.parent && { parent: session.parent }),
+    tally: session.recorded ? undefined : supervisor.find(tally)?.context.tally,
   };
 }
 
@@ -33,9 +35,10 @@ export function statusOf(supervisor: Supervisor) {
       ? { id: concern.id, state: stateName(snapshot.value), report: concern.report(snapshot) }
       : { id: concern.id, state: 'broken', report: `It threw: ${broken[concern.id]}` };
   });
+  const { tally: _, ...summary } = summarise(supervisor);
   return {
     id: session.id,
-    ...summarise(supervisor),
+    ...summary,
     machines,
     readings: controller && gearReadings(controller, calls),
   };

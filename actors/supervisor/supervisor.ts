@@ -91,7 +91,7 @@ export class Supervisor {
   }
 
   followUp(): EventBody | undefined {
-    return this.ask((concern, snapshot) => concern.followUp?.(snapshot))[0];
+    return this.ask((concern, snapshot) => concern.followUp?.(snapshot, this))[0];
   }
 
   /** The whole state as JSON, unless a machine has thrown: that is found again by replay. */

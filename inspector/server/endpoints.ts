@@ -4,6 +4,7 @@ import { chain } from './endpoints/chain.ts';
 import { chart } from './endpoints/chart.ts';
 import { decide } from './endpoints/decide.ts';
 import { evidence, signal } from './endpoints/history.ts';
+import { decideProposal, insights, proposals } from './endpoints/learning.ts';
 import { entries, reel } from './endpoints/positions.ts';
 import { pulse, sessions } from './endpoints/sessions.ts';
 import type { Inspection } from './inspection.ts';
@@ -19,6 +20,9 @@ export const endpoints = {
   evidence,
   signal,
   decide,
+  insights,
+  proposals,
+  decideProposal,
 };
 
 export type Endpoints = typeof endpoints;

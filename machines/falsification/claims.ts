@@ -1,5 +1,6 @@
 import { type GateFinished, gateStatus } from '../gates/gate.ts';
 import { failingGates } from '../gates/runs.ts';
+import { milestoneOnlyProblem } from '../learning/session/protocol.ts';
 import { type Claim, type LoopContext, openClaim, rivals } from './context.ts';
 import type { ClaimProposal } from './events.ts';
 import { ruledOutAs } from './novelty.ts';
@@ -15,7 +16,8 @@ export function claimProblem(context: LoopContext, proposal: ClaimProposal): str
   if (!ids.includes(predictedGateId))
     return `There is no gate "${predictedGateId}". The gates are: ${ids.join(', ')}.`;
   const failing = failingGates(context.runs).filter((id) => ids.includes(id));
-  if (failing.length === 0 || (predictedOutcome && failing.includes(predictedGateId))) return undefined;
+  if (failing.length === 0 || (predictedOutcome && failing.includes(predictedGateId)))
+    return milestoneOnlyProblem(context, predictedGateId);
   return `That claim could not fail. Predict that a failing gate will pass: ${failing.join(', ')}.`;
 }
 

@@ -13,7 +13,7 @@ import * as say from './wording.ts';
 
 export const falsification: Concern<typeof falsificationMachine> = {
   id: 'falsification',
-  version: 1,
+  version: 2,
   machine: falsificationMachine,
   governsSubagents: true,
   verdict,

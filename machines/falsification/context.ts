@@ -2,6 +2,7 @@ import type { Notice } from '../concern.ts';
 import type { SessionEvent, SessionInfo } from '../events.ts';
 import type { KnownGate } from '../gates/gate.ts';
 import type { GateRuns } from '../gates/runs.ts';
+import type { Variant } from '../learning/session/variants.ts';
 import type { Settings } from '../settings/settings.ts';
 import type { Dossier } from './challenge.ts';
 import type { ArmedBy, ClaimProposal, Expectation, HypothesisProposal } from './events.ts';
@@ -47,6 +48,9 @@ export interface LoopContext {
   /** The gates of the armed loop, or else of the settings. */
   gates: KnownGate[];
   runs: GateRuns;
+  /** From approved proposals: the gates that wait for a turn's end, and the strategy for the latest claim. */
+  milestoneOnly: string[];
+  variant?: Variant;
   armingBy?: ArmedBy;
   armed?: { by: ArmedBy; at: number };
   /** Why the loop last disarmed, is about to disarm, or is exhausted. */
@@ -77,7 +81,7 @@ export interface Input {
 }
 
 export function initialContext(
-  { settings, workspace, parent }: SessionInfo,
+  { settings, workspace, parent, learned }: SessionInfo,
   gates: KnownGate[],
 ): LoopContext {
   const { backstopRounds, noveltyRejectLimit, maxEditStepsPerClaim, riskyTools } = settings;
@@ -90,6 +94,7 @@ export function initialContext(
     registry: settings.gateRegistry,
     gates,
     runs: {},
+    milestoneOnly: learned?.milestoneOnly ?? [],
     claims: [],
     hypotheses: [],
     episode: { claim: 0, round: 0 },

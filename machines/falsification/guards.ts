@@ -1,10 +1,11 @@
 import { gateStatus } from '../gates/gate.ts';
 import { editedPaths, failingGates, isCurrent } from '../gates/runs.ts';
+import { isMilestoneOnly, rivalsAsked } from '../learning/session/protocol.ts';
 import { challengeGuards } from './challenge.ts';
 import { claimProblem, judgeClaim, restatedCause } from './claims.ts';
 import { falsifiedClaims, type Input, openClaim, rivals } from './context.ts';
 import { isDecided, testedBy } from './hypotheses.ts';
-import { MIN_RIVALS, noveltyProblem } from './novelty.ts';
+import { noveltyProblem } from './novelty.ts';
 
 const finding = ({ context, event }: Input) =>
   event.type === 'gate.finished' ? judgeClaim(context, event) : undefined;
@@ -25,7 +26,9 @@ export const guards = {
   isBaseline: ({ context, event }: Input) =>
     finding({ context, event }) !== undefined && openClaim(context)?.edited === false,
   editStepsSpent: ({ context }: Input) =>
-    context.step.edited && (openClaim(context)?.editSteps ?? 0) >= context.limits.maxEditStepsPerClaim,
+    context.step.edited &&
+    !isMilestoneOnly(context, openClaim(context)?.predictedGateId) &&
+    (openClaim(context)?.editSteps ?? 0) >= context.limits.maxEditStepsPerClaim,
   gateIsStale: ({ context }: Input) => !isCurrent(context.runs, openClaim(context)?.predictedGateId ?? ''),
 
   corroborates: (input: Input) => finding(input) === 'corroborated',
@@ -42,8 +45,8 @@ export const guards = {
   armedOnStall: ({ context }: Input) => context.armed?.by === 'stall',
 
   needsNoHypotheses: ({ context }: Input) => falsifiedClaims(context).length === 0 || !!openClaim(context),
-  tooFewRivals: ({ event }: Input) =>
-    event.type === 'hypotheses.proposed' && event.hypotheses.length < MIN_RIVALS,
+  tooFewRivals: ({ context, event }: Input) =>
+    event.type === 'hypotheses.proposed' && event.hypotheses.length < rivalsAsked(context),
   lacksNovelty: ({ context, event }: Input) =>
     event.type === 'hypotheses.proposed' && !!noveltyProblem(context, event.hypotheses),
   isListed: ({ context, event }: Input) =>

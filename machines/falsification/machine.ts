@@ -217,6 +217,7 @@ export const falsificationMachine = setup({
     'files.changed': noteEdit,
     'gate.finished': { actions: 'recordRun' },
     'user.prompted': { actions: 'noteTask' },
+    'claim.advised': { actions: 'noteVariant' },
     'notices.delivered': { actions: 'forgetNotices' },
   },
 });

@@ -30,8 +30,11 @@ const PADDED = 0.7;
  * Whether two causes say the same in other words. It compares words, not meanings, and leans to "no":
  * a model that is refused a new idea is worse off than one that repeats an old one.
  */
-export function restates(first: string, second: string): boolean {
-  const [a, b] = [contentWords(first), contentWords(second)];
+export const restates = (first: string, second: string) =>
+  saysTheSame(contentWords(first), contentWords(second));
+
+/** The same, for causes whose {@link contentWords} are known. */
+export function saysTheSame(a: Set<string>, b: Set<string>): boolean {
   const onlyA = [...a].filter((word) => !b.has(word));
   const onlyB = [...b].filter((word) => !a.has(word));
   if (a.has('not') !== b.has('not')) return false;
@@ -48,7 +51,8 @@ function overlap(a: Set<string>, b: Set<string>): number {
   return (2 * [...a].filter((word) => b.has(word)).length) / (a.size + b.size);
 }
 
-function contentWords(text: string): Set<string> {
+/** A text's stemmed words, without those that say nothing about a cause. */
+export function contentWords(text: string): Set<string> {
   const segments = new Intl.Segmenter('en', { granularity: 'word' }).segment(
     text
       .normalize('NFKC')

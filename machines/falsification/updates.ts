@@ -1,11 +1,12 @@
 import { gateStatus, knowGate } from '../gates/gate.ts';
 import { aged, editedPaths, withRun } from '../gates/runs.ts';
+import { rivalsAsked } from '../learning/session/protocol.ts';
 import { withNotice } from '../notices.ts';
 import { challengeUpdates, withResult } from './challenge.ts';
 import { amendClaim, checksAmong, claimProblem, judgeClaim, restatedCause, withNewClaim } from './claims.ts';
 import { type Claim, type Input, type LoopContext, openClaim } from './context.ts';
 import { afterExperiment, testedBy, withNewRound, withoutOpen } from './hypotheses.ts';
-import { MIN_RIVALS, noveltyProblem } from './novelty.ts';
+import { noveltyProblem } from './novelty.ts';
 import * as say from './wording.ts';
 
 type Update = Partial<LoopContext>;
@@ -91,6 +92,8 @@ export const updates = {
       ...(claim && answer(say.opened(context, claim))),
     };
   },
+  noteVariant: ({ event }: Input): Update =>
+    event.type === 'claim.advised' ? { variant: event.strategy?.variant } : {},
   refuseClaim: ({ context, event }: Input): Update =>
     event.type === 'claim.proposed' ? refuse(context, `${claimProblem(context, event)}`) : {},
   refuseRestatement: ({ context, event }: Input): Update =>
@@ -159,7 +162,7 @@ export const updates = {
       ? { ...withNewRound(context, event.hypotheses), ...answer('The hypotheses are accepted.') }
       : {},
   refuseLoneHypothesis: ({ context }: Input): Update =>
-    refuse(context, `It takes ${MIN_RIVALS} or more rivals.`),
+    refuse(context, `It takes ${rivalsAsked(context)} or more rivals.`),
   refuseStaleHypotheses: ({ context, event }: Input): Update =>
     event.type === 'hypotheses.proposed'
       ? refuseAsStale(context, `${noveltyProblem(context, event.hypotheses)}`)

@@ -1,6 +1,7 @@
 import { inconclusiveCause } from '../calls/outcome.ts';
 import type { GateFinished } from '../gates/gate.ts';
 import { describeGateRun, quoteOutput } from '../gates/wording.ts';
+import { claimableGates, orderAdvice, rivalsAsked } from '../learning/session/protocol.ts';
 import { excerpt } from '../text/clip.ts';
 import { type Finding, MAX_EXTENSIONS } from './claims.ts';
 import {
@@ -13,7 +14,6 @@ import {
   rivals,
 } from './context.ts';
 import type { ExperimentFinished } from './events.ts';
-import { MIN_RIVALS } from './novelty.ts';
 
 /** What the loop waits for. It is the name of the innermost state. */
 export type Awaited =
@@ -31,7 +31,10 @@ export type Awaited =
   | 'awaitingHuman'
   | 'latched';
 
-const gateIds = ({ gates }: LoopContext) => gates.map(({ id }) => `"${id}"`).join(' or ');
+const gateIds = (context: LoopContext) =>
+  claimableGates(context)
+    .map(({ id }) => `"${id}"`)
+    .join(' or ');
 const named = ({ id, text }: Hypothesis) => `${id} ("${excerpt(text)}")`;
 const claimCall = (context: LoopContext) =>
   `${context.toolName} {action: "claim", rootCause, predictedGateId: ${gateIds(context)}, predictedOutcome: true}`;
@@ -54,12 +57,12 @@ export function nextStep(awaited: Awaited, context: LoopContext): string {
     case 'verifying':
       return `Claim ${claim?.id} awaits its gate. Run exactly \`${gateOf(context, claim)?.command}\` in your shell.`;
     case 'awaitingHypotheses':
-      return `Edits are paused since claim ${falsifiedClaims(context).at(-1)?.id} was falsified. Give ${MIN_RIVALS} or more new, rival hypotheses with ${hypothesesCall(context)}.`;
+      return `Edits are paused since claim ${falsifiedClaims(context).at(-1)?.id} was falsified. Give ${rivalsAsked(context)} or more new, rival hypotheses with ${hypothesesCall(context)}.`;
     case 'awaitingExperiment': {
       const listed = rivals(context, 'open').map(
         ({ id, experimentCommand }) => `${id}: \`${experimentCommand}\``,
       );
-      return `Edits are paused until one hypothesis survives and a rival is refuted. Call ${toolName} {action: "experiment", experimentCommand} with one of: ${listed.join('; ')}.`;
+      return `Edits are paused until one hypothesis survives and a rival is refuted. Call ${toolName} {action: "experiment", experimentCommand} with one of: ${listed.join('; ')}.${orderAdvice(context)}`;
     }
     case 'experimenting':
       return `An experiment awaits its result. Run exactly \`${context.experiment}\` in your shell.`;
@@ -99,7 +102,7 @@ export function judged(context: LoopContext, claim: Claim, finding: Finding, run
     inconclusive: `Claim ${claim.id} stays open.`,
     corroborated: `Claim ${claim.id} is corroborated.${touched(context.touchedChecks)}`,
     extended: `It fails differently than before, so claim ${claim.id} is extended (${claim.extensions + 1} of ${MAX_EXTENSIONS}). Keep going.`,
-    falsified: `Claim ${claim.id} is falsified, and edits are paused. Give ${MIN_RIVALS} or more rival hypotheses with ${hypothesesCall(context)}. To undo its edits first, use {action: "rollback"}.`,
+    falsified: `Claim ${claim.id} is falsified, and edits are paused. Give ${rivalsAsked(context)} or more rival hypotheses with ${hypothesesCall(context)}. To undo its edits first, use {action: "rollback"}.`,
   };
   return `${result}\n${meaning[finding]}`;
 }

@@ -28,7 +28,7 @@ export interface StopContext {
   workspace: string;
   /** The gates that must pass before a turn with edits ends. */
   gates: Gate[];
-  /** With gates in the settings, they alone say whether the work is verified. */
+  /** With gates in the user's own settings, they alone say whether the work is verified. */
   trustsGates: boolean;
   runs: GateRuns;
   /** What to tell the agent about each gate whose last run did not pass. */
@@ -59,11 +59,12 @@ export function initialContext({
   settings: { mode, gateRegistry },
   workspace,
   parent,
+  learned,
 }: SessionInfo): StopContext {
   return {
     workspace,
     gates: parent ? [] : gateRegistry.filter((gate) => gate.milestone || mode !== 'strict'),
-    trustsGates: gateRegistry.length > 0,
+    trustsGates: gateRegistry.some(({ id }) => !learned?.added.includes(id)),
     ...{ runs: {}, complaints: {}, checks: [], justChecked: false, stops: 0 },
   };
 }

@@ -6,12 +6,12 @@ const MAKE_IT_PASS = 'Make it pass, or tell the user that it does not.';
 
 /** What stands against calling the work verified, with the next step. */
 export function doubts({ gates, trustsGates, runs, complaints, checks }: StopContext): string | undefined {
-  const lines = trustsGates
-    ? gates.map(({ id, command }) => {
-        if (!isCurrent(runs, id)) return `Gate "${id}" has not run since the last edit. Run \`${command}\`.`;
-        return runs[id]?.status === 'passed' ? undefined : `${complaints[id]}\n${MAKE_IT_PASS}`;
-      })
-    : checks.map(doubtAbout);
+  const lines = gates.map(({ id, command }) => {
+    if (!isCurrent(runs, id)) return `Gate "${id}" has not run since the last edit. Run \`${command}\`.`;
+    return runs[id]?.status === 'passed' ? undefined : `${complaints[id]}\n${MAKE_IT_PASS}`;
+  });
+  const isGate = (check: SeenCheck) => gates.some(({ command }) => command === check.command);
+  if (!trustsGates) lines.push(...checks.filter((check) => !isGate(check)).map(doubtAbout));
   return lines.filter(Boolean).join('\n') || undefined;
 }
 

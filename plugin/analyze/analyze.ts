@@ -35,7 +35,7 @@ export async function* analyze(
 
   async function begin(run: RunStart) {
     const { host, workspace = '' } = run;
-    const session = { id: await freeSessionId(run, store), host, workspace, settings };
+    const session = { id: await freeSessionId(run, store), host, workspace, settings, recorded: true };
     const recorder = new Recorder(session, { store, charts, now: Date.now });
     await recorder.transact((record) => record({ type: 'session.started', session }));
     return { id: run.id, playback: new Playback(recorder) };

@@ -1,12 +1,12 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import { type Command, type CommandOptions, InvalidArgumentError } from 'commander';
 import { printable } from '../terminal.ts';
 
 export const EXIT_CHECK_FAILED = 1;
 export const EXIT_BAD_INPUT = 2;
 
 /** Adds a command that reports, and so has `--json`. */
-export const reporting = (program: Command, usage: string, description: string) =>
-  program.command(usage).description(description).option('--json', 'print JSON');
+export const reporting = (program: Command, usage: string, description: string, options?: CommandOptions) =>
+  program.command(usage, options).description(description).option('--json', 'print JSON');
 
 /** Prints a result: the value under `--json`, else the text. */
 export function report(command: Command, value: unknown, text: () => string): void {

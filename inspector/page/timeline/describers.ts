@@ -71,6 +71,11 @@ export const describers: { [Type in SessionEvent['type']]?: (event: EventOf<Type
   'loop.resumed': ({ via }) => proof('Loop resumed', `via ${via}`),
   'loop.disarmed': ({ reason }) => proof('Loop disarmed', reason),
   'claim.proposed': ({ rootCause }) => proof('Claim', rootCause),
+  'claim.settled': ({ id, status }) =>
+    proof(`Claim ${id}`, status, status === 'corroborated' ? 'good' : 'warn'),
+  'claim.advised': ({ strategy, pattern }) =>
+    step('Advice', [strategy?.variant, pattern && `pattern ${pattern}`].filter(Boolean).join(', ') || 'none'),
+  'gate.due': ({ gateId }) => step('Gate due', gateId),
   'hypotheses.proposed': ({ hypotheses }) =>
     proof('Hypotheses', hypotheses.map(({ text }) => text).join(' · ')),
   'experiment.requested': ({ experimentCommand }) => proof('Experiment', experimentCommand),
