@@ -79,8 +79,8 @@ async function eachProject(projects: Iterable<string>, read: (project: string) =
   const all: Reviewed = { proposals: [], damaged: [] };
   for (const project of projects) {
     try {
-      for (const proposal of (await read(project)).values())
-        all.proposals.push(describeProposal(project, proposal));
+      const known = await read(project);
+      for (const proposal of known.values()) all.proposals.push(describeProposal(project, proposal, known));
     } catch (error) {
       if (!(error instanceof DamagedJournal)) throw error;
       all.damaged.push(error.message);

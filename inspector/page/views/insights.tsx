@@ -58,22 +58,22 @@ function InsightsView() {
 }
 
 function Figures(props: { insights: Insights; byProject: boolean }) {
-  const { timeline, incidents } = props.insights;
+  const { timeline } = props.insights;
   return (
     <>
-      <h3>Per session, each {describePeriod(timeline.days)}</h3>
+      <h3>Each {describePeriod(timeline.days)}, against the number of sessions in grey</h3>
       <div className="trends">
         {INCIDENTS.map((incident) => (
-          <Trend key={incident} incident={incident} total={incidents[incident]} timeline={timeline} />
+          <Trend key={incident} incident={incident} insights={props.insights} />
         ))}
       </div>
       <Gates {...props} />
       <div className="pair">
         <Claims {...props} />
-        <Strategies {...props} />
+        <Patterns {...props} />
       </div>
-      <Patterns {...props} />
       <Checks {...props} />
+      <Strategies {...props} />
     </>
   );
 }

@@ -98,13 +98,15 @@ function Card({ proposal }: { proposal: Proposal }) {
         <dt>Effect</dt>
         <dd>{effect}</dd>
         <dt>Evidence</dt>
-        <dd>{evidence}</dd>
+        <dd>
+          {evidence} <span className="faint">As of {dateAndTime(proposal.madeAt)}.</span>
+        </dd>
         {prediction && (
           <>
             <dt>Prediction</dt>
-            <dd>
-              {prediction.text} <span className="faint">{prediction.test}</span>
-            </dd>
+            <dd>{prediction.text}</dd>
+            <dt>Test</dt>
+            <dd>{prediction.test}</dd>
           </>
         )}
         {isTested && (

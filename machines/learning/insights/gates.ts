@@ -17,8 +17,9 @@ export interface GateInsight {
   failureRate: Rate;
   /** Passes since the last failure. */
   streak: number;
-  totalMs: number;
-  /** Null when too few runs were timed. */
+  /** Null when no run was timed. */
+  totalMs: number | null;
+  /** Null when too few were. */
   meanMs: number | null;
 }
 
@@ -66,7 +67,7 @@ export function gateInsights(project: string, sessions: SessionTally[]): GateIns
         ...{ project, id, command, milestone, inUse: registered, sessions },
         ...{ runs: passed + failed + inconclusive, inconclusive, streak },
         failureRate: rateOf({ hits: failed, of: passed + failed }),
-        totalMs: ms,
+        totalMs: timed > 0 ? ms : null,
         meanMs: timed < MIN_SAMPLES ? null : Math.round(ms / timed),
       }),
     )

@@ -4,13 +4,15 @@ import { type Count, type Rate, rateOf, sum } from '../statistics.ts';
 import type { Incident, SessionTally, Tally } from '../tally/tally.ts';
 import { type CheckInsight, checkInsights, type GateInsight, gateInsights } from './gates.ts';
 import { findPatterns, type Pattern } from './patterns.ts';
-import { byIncident, type Timeline, timelineOf } from './timeline.ts';
+import { byIncident, perSession, type Timeline, timelineOf } from './timeline.ts';
 
 /** What a set of sessions shows. */
 export interface Insights {
   /** Subagents are part of the session that started them. */
   sessions: number;
   incidents: Record<Incident, number>;
+  /** Null with too few sessions. */
+  perSession: Record<Incident, number> | null;
   timeline: Timeline;
   claims: { kind: ClaimKind; falsified: Rate }[];
   strategies: { kind: ClaimKind; variant: string; recovered: Rate }[];
@@ -64,11 +66,14 @@ export const rewardsOf = (sessions: SessionTally[]): Rewards => added(sessions, 
 
 function totals(sessions: SessionTally[]) {
   const timeline = timelineOf(sessions);
+  const count = sessions.filter(({ tally }) => tally.origin !== 'subagent').length;
+  const incidents = byIncident((incident) =>
+    timeline.periods.reduce((all, { counts }) => all + counts[incident], 0),
+  );
   return {
-    sessions: sessions.filter(({ tally }) => tally.origin !== 'subagent').length,
-    incidents: byIncident((incident) =>
-      timeline.periods.reduce((all, { counts }) => all + counts[incident], 0),
-    ),
+    sessions: count,
+    incidents,
+    perSession: perSession(incidents, count),
     timeline,
     claims: Object.entries(added(sessions, ({ claims }) => claims))
       .map(([kind, count]) => ({ kind: kind as ClaimKind, falsified: rateOf(count) }))

@@ -49,13 +49,12 @@ export function timelineOf(sessions: SessionTally[]): Timeline {
   }
   return {
     days,
-    periods: periods.map((period) => ({
-      ...period,
-      perSession:
-        period.sessions < MIN_SAMPLES ? null : byIncident((name) => period.counts[name] / period.sessions),
-    })),
+    periods: periods.map((period) => ({ ...period, perSession: perSession(period.counts, period.sessions) })),
   };
 }
+
+export const perSession = (counts: Record<Incident, number>, sessions: number) =>
+  sessions < MIN_SAMPLES ? null : byIncident((incident) => counts[incident] / sessions);
 
 export const byIncident = (value: (incident: Incident) => number) =>
   Object.fromEntries(INCIDENTS.map((incident) => [incident, value(incident)])) as Record<Incident, number>;

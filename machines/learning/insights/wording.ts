@@ -29,3 +29,6 @@ export const describePeriod = (days: number) =>
   days === 1 ? 'day' : days === 7 ? 'week' : `${days / 7} weeks`;
 
 export const plural = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;
+
+/** A number for each session. */
+export const describeEach = (mean?: number) => mean?.toFixed(2) ?? UNMEASURED;

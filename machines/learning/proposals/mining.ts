@@ -23,9 +23,11 @@ const MAX_PATTERNS = 5;
 const CATCHES_MUCH = 0.15;
 const PASSES = 100;
 const COSTLY_MS = 2000;
-const MIN_INQUIRIES = 10;
-/** The journal's copy is not the command, or a person could not see all of it. */
-const NOT_AS_SHOWN = /\[masked\]|characters cut …\]|[\p{C}\p{Zl}\p{Zp}]/u;
+const MIN_INQUIRIES = 20;
+/** A person could not see all that they approve. */
+const INVISIBLE = /[\p{C}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]/u;
+/** The journal's copy is not the command that ran. */
+const ALTERED = /\[masked\]|characters cut …\]/;
 
 /** What one project's sessions suggest. It changes nothing. */
 export function mine(insights: ProjectInsights, sessions: SessionTally[]): Finding[] {
@@ -38,12 +40,18 @@ export function mine(insights: ProjectInsights, sessions: SessionTally[]): Findi
     ...gates.filter(catchesMuch).map(stricter),
     ...gates.filter(isIdle).map(milestoneOnly),
     ...bandit(firsts(sessions, ({ recovered }) => recovered)),
-    ...insights.patterns.slice(0, MAX_PATTERNS).map((found) => pattern(found, firstClaims)),
+    ...insights.patterns
+      .filter(({ rootCause }) => !INVISIBLE.test(rootCause))
+      .slice(0, MAX_PATTERNS)
+      .map((found) => pattern(found, firstClaims)),
   ];
 }
 
 const isHabit = ({ command, sessions, failureRate }: CheckInsight) =>
-  sessions >= MIN_SESSIONS && failureRate.hits < failureRate.of && !NOT_AS_SHOWN.test(command);
+  sessions >= MIN_SESSIONS &&
+  failureRate.hits < failureRate.of &&
+  !INVISIBLE.test(command) &&
+  !ALTERED.test(command);
 
 const catchesMuch = ({ sessions, streak, failureRate: { hits, of, estimate } }: GateInsight) =>
   sessions >= MIN_SESSIONS && hits < of && streak < PASSES && (estimate?.low ?? 0) > CATCHES_MUCH;

@@ -1,14 +1,15 @@
-import { percent } from '../insights/wording.ts';
+import { percent, plural } from '../insights/wording.ts';
 import { STRICTER_EDIT_STEPS } from '../session/learned.ts';
 import { ALPHA } from '../statistics.ts';
 import type { Change } from './change.ts';
+import type { Proposals } from './ledger.ts';
 import { hitsAmong, PROPOSAL_DECISIONS, type ProposalSnapshot } from './machine.ts';
 import type { Prediction } from './prediction.ts';
 
 export type Proposal = ReturnType<typeof describeProposal>;
 
 /** A proposal as a person needs it to decide, the same in the terminal and in the inspector. */
-export function describeProposal(project: string, { value, context }: ProposalSnapshot) {
+export function describeProposal(project: string, { value, context }: ProposalSnapshot, all: Proposals) {
   const { id, change, evidence, prediction, samples, madeAt, decided } = context;
   const open = {
     approve: value.standing !== 'approved' && value.standing !== 'lapsed',
@@ -17,7 +18,7 @@ export function describeProposal(project: string, { value, context }: ProposalSn
   };
   return {
     ...{ id, project, standing: value.standing, change, madeAt, decided },
-    ...describeChange(change),
+    ...describeChange(change, all),
     evidence,
     prediction: prediction && {
       ...prediction,
@@ -32,7 +33,10 @@ export function describeProposal(project: string, { value, context }: ProposalSn
 }
 
 /** `quoted` is text that a user or a model wrote, whole. */
-function describeChange(change: Change): {
+function describeChange(
+  change: Change,
+  all: Proposals,
+): {
   title: string;
   effect: string;
   quoted?: { label: string; text: string };
@@ -70,11 +74,15 @@ function describeChange(change: Change): {
         effect:
           'A model wrote this cause. A session of this project that makes a similar claim is shown it once, as data.',
       };
-    case 'revert':
+    case 'revert': {
+      const target = all.get(change.proposal);
+      const { title = '', quoted } = target ? describeChange(target.context.change, all) : {};
       return {
-        title: `Revert proposal ${change.proposal}`,
-        effect: 'New sessions start without that change.',
+        title: `Revert: ${title}`,
+        quoted,
+        effect: `New sessions start without proposal ${change.proposal}.`,
       };
+    }
   }
 }
 
@@ -99,10 +107,10 @@ export function describeVerdict({
   needed,
   sessions,
 }: NonNullable<Proposal['prediction']>): string {
-  const count = `${observed.hits} of ${observed.of} sessions`;
-  if (status === 'corroborated') return `Corroborated, by ${count}.`;
-  if (status === 'falsified') return `Falsified: after ${count}, ${needed} of ${sessions} is out of reach.`;
-  return `Open: ${count} so far.`;
+  const count = `${observed.hits} of ${plural(observed.of, 'session')}`;
+  if (status === 'corroborated') return `Corroborated: it held in ${count}.`;
+  if (status === 'falsified') return `Falsified: it held in ${count}, and needed ${needed} of ${sessions}.`;
+  return `Open: so far it has held in ${count}.`;
 }
 
 /** What a decision that has just been made means. */

@@ -21,7 +21,10 @@ export const tallyMachine = setup({
       event.type === 'notices.delivered' &&
       [...event.notices, ...(event.withheld ?? [])].some(({ kind }) => kind === 'stall'),
     asksHuman: ({ event }) => event.type === 'effect.started' && event.kind === 'question',
-    runsGate: ({ event }) => event.type === 'effect.started' && event.kind === 'gate',
+    mayRunGate: ({ context, event }) =>
+      event.type === 'call.judged'
+        ? !!event.call.shell && context.tally.gates.length > 0
+        : event.type === 'effect.started' && event.kind === 'gate',
     gateFailed: ({ event }) => event.type === 'gate.finished' && gateStatus(event.outcome) === 'failed',
     ranCheck: ({ event }) => {
       if (event.type !== 'call.finished') return false;
@@ -73,13 +76,13 @@ export const tallyMachine = setup({
   on: {
     'session.started': { actions: ['noteStart', 'noteDay'] },
     'session.forked': { target: '.awaitingStop', actions: ['startAfresh', 'noteDay'] },
-    'call.judged': refusal,
+    'call.judged': [refusal, { guard: 'mayRunGate', actions: 'noteGateStart' }],
     'call.finished': { guard: 'ranCheck', actions: 'countCheck' },
     'stop.judged': [refusal, { guard: 'isUnverified', actions: count('unverified') }],
     'notices.delivered': { guard: 'tellsOfStall', actions: count('stalls') },
     'effect.started': [
       { guard: 'asksHuman', actions: [count('escalations'), 'rewardInquiry'] },
-      { guard: 'runsGate', actions: 'noteGateStart' },
+      { guard: 'mayRunGate', actions: 'noteGateStart' },
     ],
     'loop.armed': { actions: 'learnGates' },
     'gate.due': { actions: 'noteDue' },

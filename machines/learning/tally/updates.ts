@@ -19,7 +19,7 @@ export interface TallyContext {
   /** The gates that the stricter schedule has made due, and those that failed at a stop in this turn. */
   due: string[];
   failedAtStop: string[];
-  /** When Steersman began its run of a gate. */
+  /** When the latest command began, for a host that does not time a gate. */
   gateStartedAt?: number;
 }
 
@@ -72,13 +72,14 @@ export function countGateRun(context: TallyContext, event: EventOf<'gate.finishe
   // A subagent's run of a registered gate is also in its parent's journal.
   if (!old || (origin === 'subagent' && old.registered && event.ranBy === 'agent')) return {};
   const status = gateStatus(event.outcome);
-  const startedAt = event.effect ? context.gateStartedAt : undefined;
+  const startedAt = context.gateStartedAt;
   const ms = event.outcome.durationMs ?? (startedAt === undefined ? undefined : event.at - startedAt);
   const gate: GateTally = { ...old, [status]: old[status] + 1 };
   if (status !== 'inconclusive') gate.streak = status === 'passed' ? old.streak + 1 : 0;
   if (status !== 'inconclusive' && context.due.includes(gate.id)) gate.failedWhenDue ??= status === 'failed';
   if (ms !== undefined) Object.assign(gate, { timed: old.timed + 1, ms: old.ms + Math.round(ms) });
   return {
+    gateStartedAt: undefined,
     due: context.due.filter((id) => id !== gate.id),
     ...counted(context, { gates: gates.map((known) => (known === old ? gate : known)) }),
   };

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { DamagedJournal } from '../../../actors/journal/read.ts';
 import { readInsights } from '../../../actors/learning/insights.ts';
+import type { GateInsight } from '../../../machines/learning/insights/gates.ts';
 import type { Insights, ProjectInsights } from '../../../machines/learning/insights/insights.ts';
 import {
   describeDuration,
@@ -67,8 +68,14 @@ function describe({ overall, projects }: { overall: Insights; projects: ProjectI
     .join('\n\n');
 }
 
-const heading = (title: string, { sessions, incidents }: Insights) =>
-  `${title}: ${plural(sessions, 'session')}\n${INCIDENTS.map((name) => `${INCIDENT_NAMES[name]} ${incidents[name]}`).join(', ')}`;
+function heading(title: string, { sessions, incidents, gates }: Insights): string {
+  const total = (figure: (gate: GateInsight) => number) => gates.reduce((all, gate) => all + figure(gate), 0);
+  return [
+    `${title}: ${plural(sessions, 'session')}`,
+    `  gate runs ${total(({ runs }) => runs)}, failed ${total(({ failureRate }) => failureRate.hits)}, cost ${describeDuration(total(({ totalMs }) => totalMs ?? 0) || null)}`,
+    `  ${INCIDENTS.map((name) => `${INCIDENT_NAMES[name]} ${incidents[name]}`).join(', ')}`,
+  ].join('\n');
+}
 
 const indented = (header: string[], rows: (string | number)[][]) =>
   rows.length > 0 && table([header, ...rows.map((row) => row.map(String))]).replace(/^/gm, '  ');

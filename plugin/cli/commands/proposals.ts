@@ -6,7 +6,7 @@ import {
   describeVerdict,
   type Proposal,
 } from '../../../machines/learning/proposals/wording.ts';
-import { failCheck, report, reporting, table } from '../output.ts';
+import { failCheck, report, reporting, table, timestamp } from '../output.ts';
 import { PROJECT_OPTION, projectIn } from '../project.ts';
 import { withState } from '../state.ts';
 
@@ -64,6 +64,7 @@ function describe({
   quoted,
   effect,
   evidence,
+  madeAt,
   prediction,
   decisions,
 }: Proposal): string {
@@ -71,7 +72,7 @@ function describe({
     ['project', project],
     quoted && [quoted.label, quoted.text],
     ['effect', effect],
-    ['evidence', evidence],
+    ['evidence', `${evidence} (${timestamp(madeAt).slice(0, 10)})`],
     prediction && ['prediction', prediction.text],
     prediction && ['test', prediction.test],
     prediction && prediction.status !== 'untested' && ['result', describeVerdict(prediction)],

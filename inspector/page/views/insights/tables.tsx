@@ -78,14 +78,14 @@ export const Strategies = ({ insights }: Props) => (
 
 export const Patterns = ({ insights, byProject }: Props) => (
   <Section
-    title="Failure patterns"
+    title="Failure patterns, by sessions"
     none="No cause has been falsified again and again."
     rows={insights.patterns}
     columns={[
       ...projectColumn(byProject),
       { name: 'Cause, in a model’s words', cell: ({ rootCause }) => <q>{rootCause}</q> },
-      { name: 'Sessions falsified', figure: ({ sessions }) => sessions },
-      { name: 'Sessions corroborated', figure: ({ corroborated }) => corroborated },
+      { name: 'Falsified', figure: ({ sessions }) => sessions },
+      { name: 'Corroborated', figure: ({ corroborated }) => corroborated },
     ]}
   />
 );
