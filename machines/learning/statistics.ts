@@ -10,8 +10,8 @@ export interface Rate extends Count {
 }
 
 export const MIN_SAMPLES = 10;
-/** How often a prediction may be corroborated by chance. */
-export const ALPHA = 0.05;
+/** The level of a prediction's test: half of the 5% that chance is allowed, since mining has chosen what to test. */
+export const ALPHA = 0.025;
 const Z = 1.96;
 
 export const NO_COUNT: Count = { hits: 0, of: 0 };

@@ -1,34 +1,25 @@
-import * as z from 'zod/mini';
 import type { SessionInfo } from '../../events.ts';
-import { type Gate, gateSchema } from '../../gates/gate.ts';
+import type { Gate } from '../../gates/gate.ts';
 import { commandFacts } from '../../shell/facts.ts';
 import type { Learned } from '../session/learned.ts';
-import { VARIANT_NAMES } from '../session/variants.ts';
+import { VARIANT_NAMES, type Variant } from '../session/variants.ts';
 import { isSameGate } from '../tally/tally.ts';
 
-const gate = z.pick(gateSchema, { id: true, command: true });
-
 /** All that learning can ever change. The protocol is not in the list, and neither is any other setting. */
-export const changeSchema = z.discriminatedUnion('kind', [
-  z.strictObject({ kind: z.literal('add-gate'), gate }),
-  z.strictObject({ kind: z.literal('stricter'), gate }),
-  z.strictObject({ kind: z.literal('milestone-only'), gate }),
-  z.strictObject({
-    kind: z.literal('bandit'),
-    variants: z.array(z.enum(VARIANT_NAMES)).check(z.minLength(2)),
-  }),
-  z.strictObject({
-    kind: z.literal('pattern'),
-    rootCause: z.string().check(z.maxLength(200)),
-    sessions: z.int(),
-  }),
-  z.strictObject({ kind: z.literal('revert'), proposal: z.string() }),
-]);
-
-export type Change = z.output<typeof changeSchema>;
+export type Change =
+  | { kind: 'add-gate' | 'stricter' | 'milestone-only'; gate: Pick<Gate, 'id' | 'command'> }
+  | { kind: 'bandit'; variants: Variant[] }
+  | { kind: 'pattern'; rootCause: string; sessions: number }
+  | { kind: 'revert'; proposal: string };
 
 /** Gates are added before they are scheduled, and of two schedules for one gate the stricter holds. */
 const ORDER: Change['kind'][] = ['add-gate', 'stricter', 'milestone-only', 'bandit', 'pattern'];
+
+/** Whether a change from a ledger is on the list. One that was imported could name anything. */
+export const isListed = (change: Change) =>
+  change.kind === 'bandit'
+    ? change.variants.length > 0 && change.variants.every((variant) => VARIANT_NAMES.includes(variant))
+    : change.kind === 'revert' || ORDER.includes(change.kind);
 
 /**
  * A new session with approved changes applied. Of its settings only the gates change: none is removed, none gets
@@ -45,7 +36,7 @@ export function applyChanges(
     for (const { id, change } of approved.filter(({ change }) => change.kind === kind)) {
       if (change.kind === 'add-gate') {
         if (isTaken(gates, change.gate, session.workspace)) continue;
-        gates = [...gates, { ...change.gate, milestone: true }];
+        gates = [...gates, { id: change.gate.id, command: change.gate.command, milestone: true }];
         learned.added.push(change.gate.id);
       } else if (change.kind === 'stricter' || change.kind === 'milestone-only') {
         const known = gates.find((other) => isSameGate(other, change.gate));

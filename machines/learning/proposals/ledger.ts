@@ -2,7 +2,7 @@ import { initialTransition, transition } from 'xstate';
 import { projectInsights } from '../insights/insights.ts';
 import { resembles } from '../insights/patterns.ts';
 import type { SessionTally } from '../tally/tally.ts';
-import { type Change, changeSchema } from './change.ts';
+import { type Change, isListed } from './change.ts';
 import {
   hitsAmong,
   type ProposalDecision,
@@ -20,7 +20,7 @@ export type Proposals = Map<string, ProposalSnapshot>;
 export function foldProposal(proposals: Proposals, event: ProposalEvent): void {
   const known = proposals.get(event.id);
   if (known) proposals.set(event.id, transition(proposalMachine, known, event)[0]);
-  else if (event.type === 'proposal.made' && changeSchema.safeParse(event.change).success) {
+  else if (event.type === 'proposal.made' && isListed(event.change)) {
     const { id, at, change, evidence } = event;
     const prediction = change.kind === 'revert' ? undefined : event.prediction;
     const input = { id, change, evidence, prediction, madeAt: at, samples: [] };

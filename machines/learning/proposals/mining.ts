@@ -69,7 +69,7 @@ function asGate({ command, sessions, failureRate: { hits, of } }: CheckInsight):
   return {
     change: { kind: 'add-gate', gate: { id, command } },
     evidence: `Agents ran it ${of} times in ${sessions} sessions, and ${hits} of those runs failed.`,
-    prediction: predict(60, 0.02),
+    prediction: predict(50, 0.02),
   };
 }
 
@@ -82,10 +82,10 @@ const stricter = ({ id, command, sessions, failureRate }: GateInsight): Finding 
 const milestoneOnly = ({ id, command, streak, meanMs, totalMs }: GateInsight): Finding => ({
   change: { kind: 'milestone-only', gate: { id, command } },
   evidence: `It has passed its last ${streak} runs. A run takes ${describeDuration(meanMs)}, and all took ${describeDuration(totalMs)}.`,
-  prediction: predict(50, 0.9),
+  prediction: predict(60, 0.9),
 });
 
-/** It is proposed for the number of inquiries, whatever came of them, so luck has not picked a low baseline. */
+/** It is proposed for the number of inquiries and not for their failure, which would pick an unluckily low baseline. */
 function bandit(recoveries: Count): Finding[] {
   const prediction = recoveries.of >= MIN_INQUIRIES && predict(100, recoveries);
   const evidence = `The agent recovered from its first falsified claim in ${recoveries.hits} of ${recoveries.of} sessions.`;

@@ -97,8 +97,8 @@ const OUTCOMES: Record<Change['kind'], string> = {
 
 const describeTest = ({ against }: Prediction) =>
   typeof against === 'number'
-    ? `One-sided exact binomial test against ${percent(against)}, at the ${percent(ALPHA)} level.`
-    : `Fisher's one-sided exact test against ${against.hits} of ${against.of} earlier sessions, at the ${percent(ALPHA)} level.`;
+    ? `One-sided exact binomial test against ${percent(against)}, at the ${ALPHA * 100}% level.`
+    : `Fisher's one-sided exact test against ${against.hits} of ${against.of} earlier sessions, at the ${ALPHA * 100}% level.`;
 
 /** How a prediction has fared. */
 export function describeVerdict({

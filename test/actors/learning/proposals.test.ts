@@ -43,7 +43,7 @@ describe('a check that agents keep running', () => {
         quoted: { text: 'npm test' },
         evidence: 'Agents ran it 5 times in 5 sessions, and 1 of those runs failed.',
         prediction: {
-          sessions: 60,
+          sessions: 50,
           needed: 4,
           status: 'untested',
           test: expect.stringContaining('binomial'),
@@ -328,7 +328,7 @@ describe('an approved proposal is a claim', () => {
     const before = await read();
     const remove = vi.spyOn(project.store, 'remove');
 
-    await project.repeat(57, stopping(true));
+    await project.repeat(47, stopping(true));
     expect(await project.list()).toMatchObject([
       { standing: 'proposed', change: { kind: 'revert', proposal: id }, prediction: undefined },
       { standing: 'approved', prediction: { status: 'falsified' } },

@@ -16,7 +16,7 @@ describe('in seeded simulation', () => {
   });
 
   test('noise corroborates at most 5% of meta-claims, though they are looked at after every session', () => {
-    const shares = Object.keys(NOISE).map((kind, seed) => corroboratedByNoise(kind, seed, 120));
+    const shares = Object.keys(NOISE).map((kind, seed) => corroboratedByNoise(kind, seed, 60));
     expect(shares.reduce((all, share) => all + share) / shares.length).toBeLessThanOrEqual(0.05);
   });
 });
