@@ -1,3 +1,4 @@
+import { Courier } from '../../actors/journal/outage/courier.ts';
 import { Recorder } from '../../actors/journal/recorder.ts';
 import type { Store } from '../../actors/journal/store.ts';
 import { defineCharts } from '../../actors/supervisor/supervisor.ts';
@@ -31,12 +32,13 @@ export async function* analyze(
 ): AsyncGenerator<Analysis> {
   const charts = defineCharts();
   const settings = parseSettings({ mode: 'observe' });
+  const courier = store && new Courier(store, charts);
   let current: { id: string; playback: Playback } | undefined;
 
   async function begin(run: RunStart) {
     const { host, workspace = '' } = run;
     const session = { id: await freeSessionId(run, store), host, workspace, settings, recorded: true };
-    const recorder = new Recorder(session, { store, charts, now: Date.now });
+    const recorder = new Recorder(session, { courier, charts, now: Date.now });
     await recorder.transact((record) => record({ type: 'session.started', session }));
     return { id: run.id, playback: new Playback(recorder) };
   }
