@@ -1,6 +1,6 @@
 import type { AnyStateMachine, SnapshotFrom } from 'xstate';
 import type { ToolCall } from './calls/call.ts';
-import type { EffectRequest, EventBody } from './events.ts';
+import type { EffectRequest, EventBody, SessionEvent, SessionInfo } from './events.ts';
 import type { Opinion } from './verdict.ts';
 
 /**
@@ -16,6 +16,8 @@ export interface Concern<Machine extends AnyStateMachine = AnyStateMachine> {
   machine: Machine;
   /** Whether it also sees and judges the changes that subagents make. */
   governsSubagents?: boolean;
+  /** A cheap test for events on which its chart would do nothing, so that they are not even sent. */
+  ignores?(event: SessionEvent, session: SessionInfo): boolean;
   /** What it thinks of a call that is about to run. */
   verdict?(snapshot: SnapshotFrom<Machine>, call: ToolCall): Opinion | undefined;
   /** Why the turn should not end yet, with the next step. The stop machine bounds the refusals. */

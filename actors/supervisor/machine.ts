@@ -30,7 +30,8 @@ export function createSupervisorMachine(concerns: Concern[]) {
     actions: {
       fanOut: enqueueActions(({ context, event, enqueue }) => {
         const delegated = 'call' in event && event.call.subagent !== undefined;
-        for (const { id, governsSubagents } of listeners(event.type)) {
+        for (const { id, governsSubagents, ignores } of listeners(event.type)) {
+          if (ignores?.(event, context.session)) continue;
           if ((governsSubagents || !delegated) && !(id in context.broken)) enqueue.sendTo(id, event);
         }
         const settled = event.type === 'effect.interrupted' ? event.id : event.effect;

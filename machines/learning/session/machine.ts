@@ -148,6 +148,7 @@ export const learning: Concern<typeof learningMachine> = {
   version: 1,
   machine: learningMachine,
   governsSubagents: true,
+  ignores: (_, { learned }) => !learned,
   requests: ({ context }) =>
     context.schedule.flatMap(({ gate, due }) => (due ? [{ kind: 'gate', id: due.id, gate }] : [])),
   followUp({ context }, peers) {

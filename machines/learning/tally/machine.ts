@@ -97,6 +97,14 @@ export const tally: Concern<typeof tallyMachine> = {
   id: 'tally',
   version: TALLY_VERSION,
   machine: tallyMachine,
+  ignores(event, { settings }) {
+    if (event.type !== 'call.judged' && event.type !== 'call.finished') return false;
+    if (event.call.shell?.check) return false;
+    return (
+      event.type === 'call.finished' ||
+      !(event.verdict.decision === 'deny' || (event.call.shell && settings.gateRegistry.length > 0))
+    );
+  },
   followUp({ context }, peers) {
     const claim = peers.find(falsification)?.context.claims.at(-1);
     if (!claim || claim.status === 'open' || claim.id === context.settled) return undefined;
