@@ -23,4 +23,11 @@ export interface ClaimAdvised {
   pattern?: string;
 }
 
-export type LearningEvent = ClaimSettled | ClaimAdvised | { type: 'gate.due'; gateId: string };
+/** The stricter schedule wants a gate run. `claim` is the open claim that the result will settle. */
+export interface GateDue {
+  type: 'gate.due';
+  gateId: string;
+  claim?: string;
+}
+
+export type LearningEvent = ClaimSettled | ClaimAdvised | GateDue;

@@ -47,7 +47,7 @@ function describeChange(
         title: `Add the gate "${change.gate.id}"`,
         quoted: { label: 'command', text: change.gate.command },
         effect:
-          'A model wrote this command: read all of it. As a gate it must pass before a turn with edits ends, and claims may name it.',
+          'A model wrote this command: read all of it. As a gate it must pass before a turn with edits ends, claims may name it, and an approved plan arms the loop with it.',
       };
     case 'stricter':
       return {

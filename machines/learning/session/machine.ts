@@ -2,15 +2,12 @@ import { assign, setup } from 'xstate';
 import type { Concern, Notice } from '../../concern.ts';
 import type { SessionEvent, SessionInfo } from '../../events.ts';
 import { falsification } from '../../falsification/concern.ts';
-import { type Claim, openClaim } from '../../falsification/context.ts';
+import { openClaim } from '../../falsification/context.ts';
 import { type Gate, gateStatus } from '../../gates/gate.ts';
 import { editedPaths } from '../../gates/runs.ts';
 import { describeGateRun } from '../../gates/wording.ts';
 import { withNotice } from '../../notices.ts';
-import type { ClaimAdvised } from '../events.ts';
-import { resembles } from '../insights/patterns.ts';
-import { kindOfClaim } from '../kinds.ts';
-import { chooseVariant } from './bandit.ts';
+import { adviseOn } from './advice.ts';
 import { type Learned, STRICTER_EDIT_STEPS } from './learned.ts';
 
 /** A gate on the stricter schedule. */
@@ -18,8 +15,8 @@ interface Scheduled {
   gate: Gate;
   /** Steps with edits since it last ran. */
   editSteps: number;
-  /** While it is due: the id of the request, and how many steps have begun since. */
-  due?: { id: string; waited: number };
+  /** While it is due: the request, the steps begun since, and the open claim that will report its result. */
+  due?: { id: string; waited: number; claim?: string };
   /** The digest of the failure that the model knows of. */
   failure?: string;
 }
@@ -40,6 +37,8 @@ const isOverdue = ({ editSteps, due }: Scheduled) => editSteps >= STRICTER_EDIT_
 const amend = ({ schedule }: Context, gateId: string, change: Partial<Scheduled>) =>
   schedule.map((entry) => (entry.gate.id === gateId ? { ...entry, ...change } : entry));
 
+const edit = { guard: 'isEdit', target: 'awaitingStep', actions: 'countEditStep' } as const;
+
 /** Carries out a project's approved proposals in one session: the stricter schedule, the bandit and the patterns. */
 export const learningMachine = setup({
   types: { context: {} as Context, events: {} as SessionEvent, input: {} as SessionInfo },
@@ -54,7 +53,7 @@ export const learningMachine = setup({
     }),
     requestGate: assign(({ context, event }) => {
       if (event.type !== 'gate.due') return {};
-      const due = { id: `schedule-${context.requests + 1}`, waited: 0 };
+      const due = { id: `schedule-${context.requests + 1}`, waited: 0, claim: event.claim };
       return { requests: context.requests + 1, schedule: amend(context, event.gateId, { due }) };
     }),
     /** A gate that is still due a step later is one that this host cannot run, so the agent is asked, once. */
@@ -76,7 +75,12 @@ export const learningMachine = setup({
       if (event.type !== 'gate.finished') return {};
       const entry = context.schedule.find(({ gate }) => gate.id === event.gateId);
       const failure = gateStatus(event.outcome) === 'failed' ? event.outcome.digest : undefined;
-      const isNews = failure && failure !== entry?.failure && entry?.due && entry.due.id === event.effect;
+      const isNews =
+        failure &&
+        failure !== entry?.failure &&
+        entry?.due &&
+        entry.due.id === event.effect &&
+        !entry.due.claim;
       return {
         schedule: amend(context, event.gateId, { editSteps: 0, due: undefined, failure }),
         ...(isNews && {
@@ -120,15 +124,14 @@ export const learningMachine = setup({
       states: {
         awaitingEdit: {
           on: {
-            'call.finished': { guard: 'isEdit', target: 'awaitingStep' },
-            'files.changed': { guard: 'isEdit', target: 'awaitingStep' },
+            'call.finished': edit,
+            'files.changed': edit,
             'step.started': { actions: 'askForGates' },
           },
         },
         awaitingStep: {
           on: {
-            'step.started': { target: 'awaitingEdit', actions: ['askForGates', 'countEditStep'] },
-            'gate.finished': { target: 'awaitingEdit', actions: 'recordRun' },
+            'step.started': { target: 'awaitingEdit', actions: 'askForGates' },
           },
         },
       },
@@ -151,31 +154,19 @@ export const learning: Concern<typeof learningMachine> = {
   ignores: (_, { learned }) => !learned,
   requests: ({ context }) =>
     context.schedule.flatMap(({ gate, due }) => (due ? [{ kind: 'gate', id: due.id, gate }] : [])),
-  followUp({ context }, peers) {
-    const { learned, schedule, advised } = context;
+  followUp(snapshot, peers) {
+    const { learned, schedule, advised, shown } = snapshot.context;
     if (!learned) return undefined;
-    const overdue = schedule.find(isOverdue);
-    if (overdue) return { type: 'gate.due', gateId: overdue.gate.id };
-    const loop = (learned.bandit || learned.patterns.length > 0) && peers.find(falsification);
-    const claim = loop ? openClaim(loop.context) : undefined;
-    return claim && claim.id !== advised ? adviseOn(claim, learned, context.shown) : undefined;
+    const loop = peers.find(falsification);
+    const claim = loop && openClaim(loop.context);
+    const gateId = schedule.find(isOverdue)?.gate.id;
+    if (gateId && snapshot.matches({ applying: 'awaitingEdit' }))
+      return { type: 'gate.due', gateId, claim: claim?.predictedGateId === gateId ? claim.id : undefined };
+    const hasAdvice = learned.bandit || learned.patterns.length > 0;
+    return hasAdvice && claim && claim.id !== advised ? adviseOn(claim, learned, shown) : undefined;
   },
   report: ({ context: { learned } }) =>
     learned
       ? `Approved proposals in force: ${learned.proposals.join(', ')}.`
       : 'No approved proposal applies.',
 };
-
-function adviseOn({ id, rootCause }: Claim, { bandit, patterns }: Learned, shown: string[]): ClaimAdvised {
-  const kind = kindOfClaim(rootCause);
-  const pattern = patterns.find(
-    (known) => !shown.includes(known.id) && resembles(rootCause, known.rootCause),
-  );
-  const advice: ClaimAdvised = { type: 'claim.advised', id, kind, pattern: pattern?.id };
-  if (!bandit) return advice;
-  const seed = bandit.seed + Number(id.slice(1));
-  return {
-    ...advice,
-    strategy: { seed, variant: chooseVariant(bandit.variants, kind, bandit.rewards, seed) },
-  };
-}

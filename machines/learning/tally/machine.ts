@@ -97,9 +97,9 @@ export const tally: Concern<typeof tallyMachine> = {
   id: 'tally',
   version: TALLY_VERSION,
   machine: tallyMachine,
-  ignores(event, { settings }) {
+  ignores(event, { settings, recorded }) {
     if (event.type !== 'call.judged' && event.type !== 'call.finished') return false;
-    if (event.call.shell?.check) return false;
+    if (recorded || event.call.shell?.check) return recorded === true;
     return (
       event.type === 'call.finished' ||
       !(event.verdict.decision === 'deny' || (event.call.shell && settings.gateRegistry.length > 0))

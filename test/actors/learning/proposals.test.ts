@@ -197,6 +197,14 @@ describe('a stricter schedule', () => {
     expect(await brokenInvariant(agent.session, agent.steersman.store)).toBeUndefined();
   });
 
+  test('leaves it to an open claim to report its own gate', async () => {
+    const agent = await (await approved()).open({ settings: STRICT });
+    await agent.claim('a wrong operator');
+    const notice = (await editThrice(agent)).at(-1);
+    expect(notice).toContain('Claim C1 is falsified');
+    expect(notice.match(/Gate "test" failed/g)).toHaveLength(1);
+  });
+
   test('has the agent run it, in a host that runs no commands', async () => {
     const project = await approved();
     const agent = await project.open({ host: { runCommand: undefined } });
