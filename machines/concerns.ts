@@ -7,6 +7,7 @@ import { tally } from './learning/tally/machine.ts';
 import { progress } from './progress/concern.ts';
 import { stop } from './stop/machine.ts';
 import { valve } from './valve/machine.ts';
+import { workflows } from './workflow/session/concern.ts';
 import { workspace } from './workspace/machine.ts';
 
 /** The machines that the supervisor spawns for each session. Of two equally strict verdicts, the earlier speaks. */
@@ -18,6 +19,7 @@ export const concerns: Concern[] = [
   gear,
   valve,
   workspace,
+  workflows,
   learning,
   tally,
 ];

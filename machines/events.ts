@@ -9,6 +9,7 @@ import type { LearningEvent } from './learning/events.ts';
 import type { Learned } from './learning/session/learned.ts';
 import type { Settings } from './settings/settings.ts';
 import type { Verdict } from './verdict.ts';
+import type { AuditRequest, WorkflowsEvent } from './workflow/session/events.ts';
 import type { WorkspaceEvent } from './workspace/events.ts';
 
 /** What a session is. It is fixed at the start, and is the input of every machine. */
@@ -50,7 +51,8 @@ export type EventBody =
   | GearEvent
   | GuardEvent
   | LearningEvent
-  | WorkspaceEvent;
+  | WorkspaceEvent
+  | WorkflowsEvent;
 
 /** An event as it is journalled. `at` is in milliseconds since 1970, and is the machines' only clock. */
 export type SessionEvent = EventBody & {
@@ -61,4 +63,4 @@ export type SessionEvent = EventBody & {
 export type EventOf<Type extends SessionEvent['type']> = Extract<SessionEvent, { type: Type }>;
 
 /** What a machine may ask the runtime to do. An id is unique within its session. */
-export type EffectRequest = GateRequest | FalsificationRequest;
+export type EffectRequest = GateRequest | FalsificationRequest | AuditRequest;

@@ -193,6 +193,7 @@ export class Session {
       if (this.parent) return this.parent.reportFault(cause);
       if (this.recorder.markTold()) return;
     }
+    if (this.host.isNewFault?.(cause) === false) return;
     const message = this.recorder.masker.mask(`Steersman has a fault. ${cause}`);
     this.host.warn?.(message);
     await this.record({ type: 'fault.occurred', message }).catch(() => {});

@@ -2,6 +2,7 @@ import { parseInput } from '../../machines/settings/parse.ts';
 import type { Endpoint } from './endpoint.ts';
 import { chain } from './endpoints/chain.ts';
 import { chart } from './endpoints/chart.ts';
+import { checkpointDiff, checkpoints } from './endpoints/checkpoints.ts';
 import { decide } from './endpoints/decide.ts';
 import { evidence, signal } from './endpoints/history.ts';
 import { decideProposal, insights, proposals } from './endpoints/learning.ts';
@@ -23,6 +24,8 @@ export const endpoints = {
   insights,
   proposals,
   decideProposal,
+  checkpoints,
+  checkpointDiff,
 };
 
 export type Endpoints = typeof endpoints;

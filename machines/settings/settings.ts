@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { gateSchema } from '../gates/gate.ts';
-import { feedforwardSchema } from '../guard/feedforward.ts';
 import { databaseUrlSchema } from './database-url.ts';
+import { feedforwardSchema } from '../guard/feedforward.ts';
 import { parseInput } from './parse.ts';
 
 const count = (fallback: number, least = 1) => z._default(z.int().check(z.gte(least)), fallback);
@@ -32,6 +32,10 @@ const fields = z.strictObject({
     }),
     {},
   ),
+  workspaceCapacity: count(6),
+  maxPromptChars: count(24_000),
+  l4MinimumModels: count(3),
+  registerBundledSkill: z._default(z.boolean(), true),
 });
 
 /** The one schema of Steersman's settings, for every host. */

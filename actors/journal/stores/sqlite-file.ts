@@ -3,6 +3,7 @@ import { dirname } from 'node:path';
 import Database from 'libsql';
 import { pendingMigrations } from './migrations.ts';
 import type { Value } from './sql-store.ts';
+import { trimLog } from './write-ahead-log.ts';
 
 const LOCK_WAIT_MS = 2000;
 
@@ -38,6 +39,7 @@ export class SqliteFile {
 
   close(): void {
     this.#statements.clear();
+    if (this.#database) trimLog(this.#database, this.#path);
     this.#database?.close();
     this.#database = undefined;
   }
