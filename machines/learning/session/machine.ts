@@ -132,6 +132,7 @@ export const learningMachine = setup({
         awaitingStep: {
           on: {
             'step.started': { target: 'awaitingEdit', actions: 'askForGates' },
+            'gate.finished': { target: 'awaitingEdit', actions: 'recordRun' },
           },
         },
       },

@@ -154,7 +154,7 @@ describe('rule 3: a change is only a proposal until a person approves it', () =>
     const project = await withHabit();
     const { id } = await project.find('add-gate');
     const results = await Promise.allSettled(
-      [1, 2].map(() => decideProposal(project.store, id, 'approve', 'test')),
+      ['here', 'there'].map((via) => decideProposal(project.store, id, 'approve', via)),
     );
     expect(results.map(({ status }) => status).sort()).toEqual(['fulfilled', 'rejected']);
   });
