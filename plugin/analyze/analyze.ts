@@ -31,8 +31,8 @@ export async function* analyze(
   { store, only }: AnalyzeOptions = {},
 ): AsyncGenerator<Analysis> {
   const charts = defineCharts();
-  const settings = parseSettings({ mode: 'observe' });
   const courier = store && new Courier(store, charts);
+  const settings = parseSettings({ mode: 'observe' });
   let current: { id: string; playback: Playback } | undefined;
 
   async function begin(run: RunStart) {
