@@ -5,6 +5,7 @@ import {
   baseName,
   GLOB,
   isLiteral,
+  MAX_PATH,
   parentOf,
   plainText,
   readListing,
@@ -22,11 +23,16 @@ type StakeOf<Kind> = Extract<Stake, { kind: Kind }>;
 const MAX_COMPARED_BYTES = 8 * 1024 * 1024;
 
 export async function removalLoss(
-  { path, recursive, ifPresent }: StakeOf<'removal'>,
+  { paths, recursive, ifPresent }: StakeOf<'removal'>,
   losses: Losses,
 ): Promise<Loss | undefined> {
-  const targets = await allTargets([path, ...losses.keeping.destroy(path)], losses.disk);
-  if (!targets) return ifPresent || isExpendableByName(path) ? undefined : { text: say.UNKNOWN_TARGET };
+  const words = paths.filter((path) => path[0] === '/' || readListing(path) || !isExpendableByName(path));
+  const targets = await allTargets(
+    words.flatMap((path) => [path, ...losses.keeping.destroy(path)]),
+    losses.disk,
+  );
+  if (!targets)
+    return ifPresent || words.every(isExpendableByName) ? undefined : { text: say.UNKNOWN_TARGET };
   const reached = targets.filter((target) => {
     const stat = entryOf(target);
     return stat ? recursive || !stat.isDirectory() : !ifPresent;
@@ -90,11 +96,13 @@ export async function copyLoss(
 }
 
 export function tamperingLoss({ path }: StakeOf<'tampering'>, losses: Losses): Loss | undefined {
-  if (path[0] !== '/' || path.length > 1024) return undefined;
-  const expands = path.includes(GLOB) && !path.includes(`${GLOB}*${GLOB}*`) && !path.includes(UNKNOWN);
+  if (path[0] !== '/' || path.length > MAX_PATH / 4) return undefined;
+  // Any program's arguments come here, so no pattern is followed beyond one folder.
+  const expands = path.includes(GLOB) && isLiteral(parentOf(path)) && !path.endsWith(`${GLOB}*${GLOB}*`);
   const paths = [plainText(path).replaceAll(UNKNOWN, '_'), ...(expands ? losses.disk.glob(path) : [])];
   const tampered = paths
-    .flatMap((each) => [withoutSlash(each), realPath(each)])
+    .map(withoutSlash)
+    .flatMap((each) => [each, losses.disk.resolve(each)])
     .find((each) => losses.protected.includes(each));
   return tampered === undefined ? undefined : losses.tampering(tampered);
 }

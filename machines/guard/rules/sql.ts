@@ -1,14 +1,16 @@
 /** Databases that are made to be dropped, going by their names. */
 export const SCRATCH_NAME = /(^|[_-])(test(ing|s)?|tmp|temp|scratch)(db)?\d*([_-]|$)/i;
 
-const STRINGS_AND_COMMENTS = /'(?:[^']|'')*'?|--[^\n]*|\/\*[\s\S]*?(?:\*\/|$)/g;
+const STRINGS_AND_COMMENTS = /'[^']*'?|"[^"]*"?|--[^\n]*|\/\*[\s\S]*?(?:\*\/|$)/g;
 const DROPS =
   /^drop (database|schema|table|keyspace|tablespace|owned|collection|user \S+ cascade)\b(?: if exists)? ?["`]?([\w.-]*)["`]?(,)?/;
 
 /** Whether SQL would destroy stored rows. Strings, comments and what is rolled back don't count. */
 export function destroysData(sql: string): boolean {
   const statements = sql
-    .replace(STRINGS_AND_COMMENTS, (match) => (match[0] === "'" ? "''" : ' '))
+    .replace(STRINGS_AND_COMMENTS, (match) =>
+      match[0] === "'" ? "''" : match[0] === '"' ? match.replace(/[\s;]/g, '_') : ' ',
+    )
     .toLowerCase()
     .split(/;|\n(?=\\)|(?<=^\\[^\n]{0,200})\n/m)
     .map((statement) => statement.replace(/\s+/g, ' ').trim());
@@ -33,8 +35,11 @@ export function destroysData(sql: string): boolean {
 function destroys(statement: string, created: Set<string>): boolean {
   const body = statement.replace(/^(explain \(?analyze\b[^)]{0,80}?\)?|do \$\w*\$ begin) /, '');
   const dropped = DROPS.exec(body);
-  if (dropped)
-    return Boolean(dropped[3]) || !(created.has(dropped[2] ?? '') || SCRATCH_NAME.test(dropped[2] ?? ''));
+  if (dropped) {
+    const [, kind, name = '', more] = dropped;
+    const isScratch = kind === 'table' ? /^te?mp_/.test(name) : SCRATCH_NAME.test(name);
+    return more !== undefined || !(isScratch || created.has(name));
+  }
   if (/^truncate \S/.test(body)) return true;
   if (/^alter table /.test(body))
     return / drop (?!constraint|index|key|foreign|primary|default|not null|check|identity)| (delete where|truncate partition)/.test(
