@@ -1,6 +1,6 @@
 import type { AnyStateMachine, SnapshotFrom, StateValue } from 'xstate';
 import type { ToolCall } from './calls/call.ts';
-import type { EffectRequest, EventBody } from './events.ts';
+import type { EffectRequest, EventBody, SessionEvent, SessionInfo } from './events.ts';
 import type { Opinion } from './verdict.ts';
 
 /**
@@ -16,8 +16,8 @@ export interface Concern<Machine extends AnyStateMachine = AnyStateMachine> {
   machine: Machine;
   /** Whether it also sees and judges the changes that subagents make. */
   governsSubagents?: boolean;
-  /** Whether its chart has no use for an event in this state, which spares the cost of sending it. */
-  ignores?(snapshot: SnapshotFrom<Machine>, event: EventBody): boolean;
+  /** A cheap test for events on which its chart would do nothing, so that they are not even sent. */
+  ignores?(event: SessionEvent, snapshot: SnapshotFrom<Machine>, session: SessionInfo): boolean;
   /** What it thinks of a call that is about to run. */
   verdict?(snapshot: SnapshotFrom<Machine>, call: ToolCall): Opinion | undefined;
   /** Why the turn should not end yet, with the next step. The stop machine bounds the refusals. */
@@ -25,7 +25,7 @@ export interface Concern<Machine extends AnyStateMachine = AnyStateMachine> {
   /** The effects that it awaits. A request leaves the list once its result, or `effect.interrupted`, arrives. */
   requests?(snapshot: SnapshotFrom<Machine>): EffectRequest[];
   /** An event to journal at once, which is how one machine tells the others something. */
-  followUp?(snapshot: SnapshotFrom<Machine>): EventBody | undefined;
+  followUp?(snapshot: SnapshotFrom<Machine>, peers: Peers): EventBody | undefined;
   /** The statecharts whose states it keeps in its own context, so that they can be shown beneath it. */
   parts?(snapshot: SnapshotFrom<Machine>): Part[];
   /** Where it stands and why, in one line for a person. */
@@ -39,6 +39,11 @@ export interface Part {
   value: StateValue;
   context: unknown;
   parts?: Part[];
+}
+
+/** The session's other machines. One that is absent, or has thrown, has no snapshot. */
+export interface Peers {
+  find<Machine extends AnyStateMachine>(concern: Concern<Machine>): SnapshotFrom<Machine> | undefined;
 }
 
 /** A fact for the model, given before its next request. */

@@ -31,7 +31,8 @@ export function createSupervisorMachine(concerns: Concern[]) {
       fanOut: enqueueActions(({ context, event, enqueue, self }) => {
         const delegated = 'call' in event && event.call.subagent !== undefined;
         for (const { id, governsSubagents, ignores } of listeners(event.type)) {
-          if (ignores?.(self.getSnapshot().children[id]?.getSnapshot() ?? {}, event)) continue;
+          if (ignores?.(event, self.getSnapshot().children[id]?.getSnapshot() ?? {}, context.session))
+            continue;
           if ((governsSubagents || !delegated) && !(id in context.broken)) enqueue.sendTo(id, event);
         }
         const settled = event.type === 'effect.interrupted' ? event.id : event.effect;

@@ -5,6 +5,7 @@ import { chart } from './endpoints/chart.ts';
 import { checkpointDiff, checkpoints } from './endpoints/checkpoints.ts';
 import { decide } from './endpoints/decide.ts';
 import { evidence, signal } from './endpoints/history.ts';
+import { decideProposal, insights, proposals } from './endpoints/learning.ts';
 import { entries, reel } from './endpoints/positions.ts';
 import { revisePrompt, rollBackPrompt } from './endpoints/prompts.ts';
 import { pulse, sessions } from './endpoints/sessions.ts';
@@ -23,6 +24,9 @@ export const endpoints = {
   decide,
   revisePrompt,
   rollBackPrompt,
+  insights,
+  proposals,
+  decideProposal,
   checkpoints,
   checkpointDiff,
 };

@@ -31,8 +31,12 @@ const settings = parseSettings({ mode: 'observe' });
 /** Starts the machines of a live session for one run. With a store, the run is saved there as that session. */
 export async function beginRun(run: RunStart, store?: Store): Promise<RunAnalysis> {
   const { id, host, workspace = '' } = run;
-  const session = { id: await freeSessionId(run, store), host, workspace, settings };
-  const recorder = new Recorder(session, { courier: store && new Courier(store, charts), charts, now: Date.now });
+  const session = { id: await freeSessionId(run, store), host, workspace, settings, recorded: true };
+  const recorder = new Recorder(session, {
+    courier: store && new Courier(store, charts),
+    charts,
+    now: Date.now,
+  });
   await recorder.transact((record) => record({ type: 'session.started', session }));
   const playback = new Playback(recorder.supervisor);
   return {

@@ -8,9 +8,11 @@ import { exportCommand } from './commands/export.ts';
 import { guardCommand } from './commands/guard.ts';
 import { hostCommands } from './commands/hosts.ts';
 import { importCommand } from './commands/import.ts';
+import { insightsCommand } from './commands/insights.ts';
 import { inspectCommand } from './commands/inspect.ts';
 import { logCommand } from './commands/log.ts';
 import { promptCommands } from './commands/prompt.ts';
+import { proposalsCommand } from './commands/proposals.ts';
 import { removeCommands } from './commands/remove.ts';
 import { replayCommand } from './commands/replay.ts';
 import { rollbackCommand } from './commands/rollback.ts';
@@ -31,6 +33,8 @@ const commands: ((program: Command) => void)[] = [
   guardCommand,
   checkpointsCommand,
   rollbackCommand,
+  insightsCommand,
+  proposalsCommand,
   inspectCommand,
   exportCommand,
   analyzeCommand,
