@@ -1,31 +1,29 @@
-// Installs what `npm start`, `npm test` and `npm pack` need on a fresh clone. It may use only Node itself.
+// Installs what a script needs on a fresh clone: `node test/bootstrap.js [PART…]`. It may use only Node itself.
 import { execSync } from 'node:child_process';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 
-const root = new URL('../', import.meta.url);
+const NPM_CI = 'npm ci --include=dev --no-audit --no-fund --dry-run=false';
 
-install(
-  'the packages',
-  root,
-  'package-lock.json',
-  'npm ci --include=dev --no-audit --no-fund --dry-run=false',
-);
-if (!process.argv.includes('--packages-only')) {
+const PARTS = {
+  // With its scripts, npm would run `prepare`, and so this file again.
+  packages: ['.', 'package-lock.json', `${NPM_CI} --ignore-scripts`],
   // npm hangs on the harness, so it has a folder and a package manager of its own. It brings its own Node.
-  install(
-    'the pinned DeepSeek Harness',
-    new URL('test/harness/pinned/', root),
-    'pnpm-lock.yaml',
-    'npx -y pnpm@10.34.11 install --frozen-lockfile --reporter=silent',
-  );
-}
+  harness: ['test/harness/pinned', 'pnpm-lock.yaml', 'npx -y pnpm@10.34.11 install --frozen-lockfile --reporter=silent'],
+  peers: ['test/bench/peers', 'package-lock.json', NPM_CI],
+};
 
-/** Runs `command` in `folder`, unless its lock file is the one that was last installed there. */
-function install(what, folder, lockFile, command) {
+const parts = process.argv.slice(2);
+// `prepare` names no part. It also follows a package manager's own install, which must be left as it is.
+if (parts.length === 0 && !existsSync(new URL('../node_modules/rolldown', import.meta.url))) parts.push('packages');
+for (const part of parts) install(part, ...PARTS[part]);
+
+/** Runs `command` in a folder, unless its lock file is the one that was last installed there. */
+function install(part, path, lockFile, command) {
+  const folder = new URL(`../${path}/`, import.meta.url);
   const lock = readFileSync(new URL(lockFile, folder), 'utf8');
   const stamp = new URL('node_modules/.installed-lock', folder);
   if (existsSync(stamp) && readFileSync(stamp, 'utf8') === lock) return;
-  console.error(`Installing ${what}…`);
+  console.error(`Installing the ${part}…`);
   execSync(command, { cwd: folder, stdio: ['ignore', 2, 2] });
   writeFileSync(stamp, lock);
 }

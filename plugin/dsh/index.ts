@@ -3,6 +3,7 @@ import { InvalidInput } from '../../machines/settings/parse.ts';
 import { parseSettings, type SettingsInput } from '../../machines/settings/settings.ts';
 import { SupervisedAgents } from './agents.ts';
 import { superviseCalls } from './calls.ts';
+import { checkHost } from './compatibility.ts';
 import type { Context } from './contract.ts';
 import { registerInvariants } from './invariants.ts';
 import { registerSlashCommand } from './slash-command.ts';
@@ -32,6 +33,7 @@ export const Config = {
 
 /** Supervises every agent of a DeepSeek Harness, subagents included. */
 export function apply(ctx: Context, settings?: SettingsInput): void {
+  checkHost(ctx);
   const agents = new SupervisedAgents(ctx, new Steersman(settings));
   ctx.effect(() => () => agents.close());
   superviseCalls(ctx, agents);

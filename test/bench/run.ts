@@ -6,7 +6,7 @@ import { packAndInstall } from '../harness/install.ts';
 import type { Suite } from './figures.ts';
 
 /** Each file's default export is its suite. They load after the build, since they measure what is shipped. */
-const SUITES = ['session'];
+const SUITES = ['session', 'harness', 'langgraph'];
 
 program
   .name('npm run bench --')
