@@ -4,6 +4,7 @@ import { InvalidInput } from '../../machines/settings/parse.ts';
 import type { SettingsInput } from '../../machines/settings/settings.ts';
 import { SupervisedAgents } from './agents.ts';
 import { superviseCalls } from './calls.ts';
+import { checkHost } from './compatibility.ts';
 import type { Context } from './contract.ts';
 import { registerInvariants } from './invariants.ts';
 import { settingsAtLoad } from './settings.ts';
@@ -37,6 +38,7 @@ export const Config = {
 
 /** Supervises every agent of a DeepSeek Harness, subagents included. */
 export function apply(ctx: Context, settings?: SettingsInput): void {
+  checkHost(ctx);
   const steersman = new Steersman(settingsAtLoad(settings));
   const agents = new SupervisedAgents(ctx, steersman, settings);
   ctx.effect(() => () => agents.close());

@@ -16,6 +16,8 @@ const SUITES = [
   'hook',
   'fleet',
   'insights',
+  'harness',
+  'langgraph',
 ];
 
 program
