@@ -1,5 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import type { SettingsInput } from '../../machines/settings/settings.ts';
+import { digest } from '../../machines/text/digest.ts';
 import { warn } from '../terminal.ts';
 import { fields, text } from './adapter.ts';
 import type { HookHost } from './adapters.ts';
@@ -23,7 +24,10 @@ export async function runHook(
     if (unlessUserHook && hasUserHook()) return undefined;
     const answer = JSON.stringify(await answerHook(host, payload, overrides));
     if (answer !== '{}') writeFileSync(1, `${answer}\n`);
-    return `${host} ${text(payload.hook_event_name)} ${text(payload.tool_name)}`;
+    const program = text(fields(payload.tool_input).command)?.split(' ', 1);
+    return digest(
+      `${host} ${text(payload.hook_event_name)} ${text(payload.tool_name)} ${program} ${answer === '{}'}`,
+    );
   } catch (error) {
     // A parser's message quotes the input, and Gemini CLI obeys what it finds on stderr.
     const cause = error instanceof SyntaxError ? 'Expected a JSON object on stdin.' : String(error);

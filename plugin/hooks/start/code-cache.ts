@@ -2,8 +2,8 @@ import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, wri
 import { dirname, join } from 'node:path';
 import { Script } from 'node:vm';
 
-/** A cache is saved again for each new sort of work, up to this many. */
-const MAX_SORTS = 60;
+/** A cache is saved after each sort of work twice, since a first time takes other paths, and this often in all. */
+const MAX_SAVES = 200;
 const KEEP_OTHERS_MS = 24 * 60 * 60 * 1000;
 
 /**
@@ -35,7 +35,8 @@ export function cachingLoader(folder: string, cacheFolder: string, outer: (id: s
   /** V8 compiles a function when it is first called, so this comes after the work, with a name for its sort. */
   function keep(sort: string): void {
     for (const { cache, sorts, script } of loaded.values())
-      if (!sorts.includes(sort) && sorts.length < MAX_SORTS) saveCache(cache, [...sorts, sort], script);
+      if (sorts.filter((seen) => seen === sort).length < 2 && sorts.length < MAX_SAVES)
+        saveCache(cache, [...sorts, sort], script);
   }
 
   return { require, keep };
