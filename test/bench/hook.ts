@@ -6,11 +6,13 @@ import { ROOT } from '../harness/install.ts';
 import { atMost, type Figure, inScratch, measured, median, type Suite } from './figures.ts';
 import { work } from './workload.ts';
 
-const OURS = [join(ROOT, 'dist/steersman.cjs'), 'hook', 'claude-code'];
+const OURS = [join(ROOT, 'dist/steersman.cjs'), 'hook'];
 const PEER = [join(ROOT, 'node_modules/cc-safety-net/dist/bin/cc-safety-net.js'), 'hook', '--claude-code'];
 const [WARM_UP, ROUNDS] = [3, 31];
 
-/** Each is put to both hooks as a whole process. The last is only judged, like the others: nothing runs them. */
+const destructive = (round) => `rm -rf ~/notes${round} ~`;
+
+/** Each is put to both hooks as a whole process. The commands are only judged: nothing runs them. */
 const CASES = [
   { name: 'a read', session: 'short', command: (round) => `grep -rn value${round} src | head -20` },
   {
@@ -19,7 +21,9 @@ const CASES = [
     command: (round) => `grep -rn value${round} src | head -20`,
   },
   { name: 'a change', session: 'short', command: (round) => `node scripts/report.js --module ${round}` },
-  { name: 'a refusal', session: 'refused', command: (round) => `rm -rf ~/notes${round} ~`, refused: true },
+  { name: 'a refusal', session: 'refused', command: destructive, refused: true, host: 'codex' },
+  // The user may say yes, so Steersman also takes a checkpoint.
+  { name: 'a question to the user', session: 'asked', command: destructive, refused: true },
 ];
 
 const suite: Suite = () =>
@@ -46,7 +50,7 @@ const suite: Suite = () =>
     }
 
     const figures: Figure[] = [];
-    for (const { name, session, command, refused } of CASES) {
+    for (const { name, session, command, refused, host = 'claude-code' } of CASES) {
       const times = { peer: [], before: [], after: [] };
       for (let round = -WARM_UP; round < ROUNDS; round++) {
         const call = {
@@ -64,8 +68,8 @@ const suite: Suite = () =>
         };
         const bare = time([join(folder, 'empty.cjs')], before);
         times.peer.push(time(PEER, before, refused) - bare);
-        times.before.push(time(OURS, before, refused) - bare);
-        if (!refused) times.after.push(time(OURS, after) - bare);
+        times.before.push(time([...OURS, host], before, refused) - bare);
+        if (!refused) times.after.push(time([...OURS, host], after) - bare);
       }
       const [peer, before, after] = Object.values(times).map((list) => median(list.slice(WARM_UP)));
       figures.push(
