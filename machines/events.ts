@@ -5,6 +5,8 @@ import type { FalsificationEvent, FalsificationRequest } from './falsification/e
 import type { GateFinished, GateRequest } from './gates/gate.ts';
 import type { GearEvent } from './gear/events.ts';
 import type { GuardEvent } from './guard/events.ts';
+import type { LearningEvent } from './learning/events.ts';
+import type { Learned } from './learning/session/learned.ts';
 import type { Settings } from './settings/settings.ts';
 import type { Verdict } from './verdict.ts';
 import type { AuditRequest, WorkflowsEvent } from './workflow/session/events.ts';
@@ -18,12 +20,16 @@ export interface SessionInfo {
   settings: Settings;
   /** For a subagent: the session that started it. */
   parent?: string;
+  learned?: Learned;
+  /** It is played from a recording, and so is no evidence for the insights. */
+  recorded?: boolean;
 }
 
 /** What any host's sessions go through. A `cursor` is the host's position in its own log, by which a fork is placed. */
 type LifecycleEvent =
   | { type: 'session.started'; session: SessionInfo }
   | { type: 'session.resumed' }
+  | { type: 'session.moved'; workspace: string }
   | { type: 'session.forked'; from: string; seq: number }
   | { type: 'user.prompted'; text: string }
   | { type: 'step.started'; cursor?: number }
@@ -44,6 +50,7 @@ export type EventBody =
   | FalsificationEvent
   | GearEvent
   | GuardEvent
+  | LearningEvent
   | WorkspaceEvent
   | WorkflowsEvent;
 

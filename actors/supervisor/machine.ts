@@ -31,7 +31,8 @@ export function createSupervisorMachine(concerns: Concern[]) {
       fanOut: enqueueActions(({ context, event, enqueue, self }) => {
         const delegated = 'call' in event && event.call.subagent !== undefined;
         for (const { id, governsSubagents, ignores } of listeners(event.type)) {
-          if (ignores?.(self.getSnapshot().children[id]?.getSnapshot() ?? {}, event)) continue;
+          if (ignores?.(event, self.getSnapshot().children[id]?.getSnapshot() ?? {}, context.session))
+            continue;
           if ((governsSubagents || !delegated) && !(id in context.broken)) enqueue.sendTo(id, event);
         }
         const settled = event.type === 'effect.interrupted' ? event.id : event.effect;
@@ -58,6 +59,9 @@ export function createSupervisorMachine(concerns: Concern[]) {
       markBroken: assign(({ context }, { id, error }: { id: string; error: unknown }) => ({
         broken: { ...context.broken, [id]: String(error) },
       })),
+      move: assign(({ context, event }) =>
+        event.type === 'session.moved' ? { session: { ...context.session, workspace: event.workspace } } : {},
+      ),
       forgetNotices: assign({ notices: [] }),
     },
   }).createMachine({
@@ -86,6 +90,7 @@ export function createSupervisorMachine(concerns: Concern[]) {
     },
     on: {
       'session.started': { actions: ['announce', 'fanOut'] },
+      'session.moved': { actions: ['move', 'fanOut'] },
       'call.judged': { actions: ['count', 'fanOut'] },
       'stop.judged': { actions: ['count', 'fanOut'] },
       'effect.started': { actions: ['trackEffect', 'fanOut'] },

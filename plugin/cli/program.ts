@@ -7,9 +7,13 @@ import { decisionCommands } from './commands/decisions.ts';
 import { exportCommand } from './commands/export.ts';
 import { guardCommand } from './commands/guard.ts';
 import { hostCommands } from './commands/hosts.ts';
+import { importCommand } from './commands/import.ts';
+import { insightsCommand } from './commands/insights.ts';
 import { inspectCommand } from './commands/inspect.ts';
 import { logCommand } from './commands/log.ts';
 import { promptCommands } from './commands/prompt.ts';
+import { proposalsCommand } from './commands/proposals.ts';
+import { removeCommands } from './commands/remove.ts';
 import { replayCommand } from './commands/replay.ts';
 import { rollbackCommand } from './commands/rollback.ts';
 import { sessionsCommand } from './commands/sessions.ts';
@@ -29,9 +33,13 @@ const commands: ((program: Command) => void)[] = [
   guardCommand,
   checkpointsCommand,
   rollbackCommand,
+  insightsCommand,
+  proposalsCommand,
   inspectCommand,
   exportCommand,
   analyzeCommand,
+  importCommand,
+  removeCommands,
   promptCommands,
   hostCommands,
   trustCommand,

@@ -28,7 +28,7 @@ export function checkpointsCommand(program: Command): void {
 }
 
 export const noCheckpoints = (id: string) =>
-  `Session ${id} has no checkpoints: it changed nothing, they were pruned, or its workspace could not be read (see \`steersman status ${id}\`).`;
+  `Session ${id} has no checkpoints: it changed nothing, they were pruned, they are on the machine where it ran, or its workspace could not be read (see \`steersman status ${id}\`).`;
 
 /** Paths with their reasons under a heading, to follow other text. */
 export function listKept(heading: string, kept: Kept[]): string {
