@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
+import { warn } from '../terminal.ts';
 import type { Context, Tools } from './contract.ts';
-import { warn } from './host.ts';
 
 const TESTED_VERSION = '0.1.0-rc.8';
 
