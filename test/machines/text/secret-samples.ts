@@ -1,0 +1,88 @@
+/** Every made-up secret holds this mark near each end, so that a search also finds a part that was left. */
+export const MARK = 'Zq7';
+
+const KEY = `${MARK}${'aB3dE5'.repeat(5)}${MARK}`;
+const WORD = `${MARK}hunter${MARK}`;
+const ODD = `${MARK}$p&s;w)d!${MARK}`;
+
+/** Shell commands. They are texts to describe, and nothing runs them. */
+export const SECRET_COMMANDS = [
+  `export DEEPSEEK_API_KEY=${KEY}`,
+  `PGPASSWORD='${WORD} ${WORD}' psql`,
+  `DB_PASS='${ODD}' npm test`,
+  `MYSQL_PWD="${WORD}'${WORD}" make check`,
+  `AWS_SECRET_ACCESS_KEY="${KEY}/${KEY}" pytest`,
+  `STRIPE_KEY=${KEY} node pay.js`,
+  `docker run -e "POSTGRES_PASSWORD=${WORD}" postgres`,
+  `curl -H "Authorization: Bearer ${KEY}" localhost`,
+  `curl -H 'Authorization: ${KEY}' localhost`,
+  `curl -H 'X-Api-Key:${KEY}' localhost`,
+  `curl -H 'Cookie: theme=dark; sid=${KEY}' localhost`,
+  `curl -u admin:${WORD} localhost`,
+  `curl -X POST \\\n  --user 'admin:${WORD}' localhost`,
+  `curl -d '{"user":"a","password":"${ODD}"}' localhost`,
+  `curl -d "{\\"client_secret\\": \\"${KEY}\\"}" localhost`,
+  `curl 'http://localhost/v1?key=${KEY}&sig=${KEY}'`,
+  `mysql -u root -p${WORD} shop`,
+  `mysqldump -p'${ODD}' shop`,
+  `mysql --password='${WORD} ${WORD}' -e 'DROP DATABASE shop'`,
+  `psql -c "ALTER USER app WITH PASSWORD '${ODD}'"`,
+  `mysql -e "CREATE USER app IDENTIFIED BY '${WORD}'"`,
+  `psql postgres://user:${WORD}@localhost/shop`,
+  `psql ${'-q '.repeat(28)}postgres://user:${KEY}@localhost/shop -c 'DROP TABLE orders'`,
+  `git push --force https://${KEY}@example.invalid/a.git main`,
+  `redis-cli -h localhost -a ${WORD} FLUSHALL`,
+  `mongosh -u root -p ${WORD}`,
+  `sqlcmd -U sa -P '${ODD}'`,
+  `sshpass -p '${WORD} ${WORD}' ssh localhost`,
+  `docker login -u me -p ${WORD}`,
+  `echo ${KEY} | docker login -u me --password-stdin`,
+  `echo '${WORD}' | sudo -S ls`,
+  `vault login --token ${KEY}`,
+  `deploy --db-password "${WORD} ${WORD}"`,
+  `gh secret set DEPLOY --body "${KEY}"`,
+  `aws configure set aws_secret_access_key ${KEY}`,
+  `npm config set //localhost/:_authToken ${KEY}`,
+  `kubectl create secret generic db --from-literal=password=${WORD}`,
+  `openssl pkcs12 -in a.p12 -passin pass:${WORD}`,
+  `keytool -list -storepass ${WORD}`,
+  `htpasswd -bc users admin ${WORD}`,
+  `cat > config.py <<EOF\npassword = '${WORD}'\nEOF`,
+  `python -c "connect(password='${WORD}')"`,
+];
+
+/** What files, outputs and prompts hold. */
+export const SECRET_TEXTS = [
+  `DB_PASSWORD=${ODD}\nPORT=80`,
+  `SECRET_KEY_BASE=${KEY}==`,
+  `{"apiKey": "${KEY}"}`,
+  `{"auths": {"localhost": {"auth": "${KEY}"}}}`,
+  `password: ${WORD}`,
+  `aws_secret_access_key     = ${KEY}`,
+  `client-key-data: ${KEY}`,
+  `- name: DB_PASSWORD\n  value: "${WORD}"`,
+  `const apiKey: string = \`${KEY}\`;`,
+  `'password' => '${ODD}',`,
+  `os.environ["API_TOKEN"] = "${KEY}"`,
+  `os.getenv("DB_PASSWORD", "${WORD}")`,
+  `user.setPassword("${WORD}")`,
+  `<password>${WORD}</password>`,
+  `Server=db;Uid=sa;Pwd=${WORD};`,
+  `AccountName=a;AccountKey=${KEY}==;`,
+  `redis://:${WORD}@localhost`,
+  `amqp://user:${WORD}/${WORD}@localhost`,
+  `mongodb+srv://user:${WORD}@${WORD}@localhost/shop`,
+  `root:${WORD}@tcp(localhost:3306)/shop`,
+  `localhost:5432:shop:app:${WORD}`,
+  `machine localhost login me password ${WORD}`,
+  `ENV API_KEY ${KEY}`,
+  `The password is ${WORD}, and my API key is "${KEY}".`,
+  `\u001b[31mAPI_KEY\u001b[m\u001b[K=${KEY}`,
+  `https://hooks.slack.com/services/T0/B0/${KEY}`,
+  `-----BEGIN RSA PRIVATE KEY-----\n${KEY}\n-----END RSA PRIVATE KEY-----`,
+  `eyJ${KEY}.${KEY}.${KEY}`,
+  `SG.${KEY}.${KEY}`,
+  ...'sk- sk-ant-api03- sk_live_ whsec_ ghp_ github_pat_ glpat- xoxb- AIza npm_ hf_ gsk_ xai- pypi- ya29. hvs.'
+    .split(' ')
+    .map((prefix) => `Use this one:\n${prefix}${KEY}`),
+];
