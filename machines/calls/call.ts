@@ -1,5 +1,6 @@
 import type { GuardFacts } from '../guard/findings.ts';
 import { type CommandFacts, commandFacts } from '../shell/facts.ts';
+import { maskFacts } from '../shell/masked-facts.ts';
 import { capture } from '../text/capture.ts';
 import { digest } from '../text/digest.ts';
 import { type CallKind, kindOf } from './kinds.ts';
@@ -63,7 +64,7 @@ export function describeCall(request: CallRequest, workspace?: string): ToolCall
       changes: facts.writers.length > 0,
       digest: digest(`${tool} ${elsewhere ? cwd : ''} ${facts.canonical}`),
       command: capture(command, COMMAND_CAP),
-      shell: capFacts(facts),
+      shell: capFacts(maskFacts(facts, command, workspace)),
       ...(elsewhere && { cwd }),
     };
   }
