@@ -3,6 +3,7 @@ import type { Brief, Packet } from '../../machines/audit/context.ts';
 import { type Finding, findingSchema, type RunReport } from '../../machines/audit/inputs.ts';
 import { renderPacket } from '../../machines/audit/packet.ts';
 import { excerpt } from '../../machines/text/clip.ts';
+import { maskSecrets } from '../../machines/text/secrets.ts';
 import { findPacket } from '../../machines/workflow/audits.ts';
 import { SEVERITIES } from '../../machines/workflow/fields.ts';
 import { workflows } from '../../machines/workflow/session/concern.ts';
@@ -108,7 +109,7 @@ function reportOf(
 function tidied(findings: z.output<typeof answerSchema>['findings']): Finding[] {
   const ids = findings.map(({ id }) => findingSchema.shape.id.safeParse(id).data);
   const areSound = !ids.includes(undefined) && new Set(ids).size === ids.length;
-  const capped = (text: string) => excerpt(text, MAX_FINDING_CHARS);
+  const capped = (text: string) => excerpt(maskSecrets(text), MAX_FINDING_CHARS);
   return findings
     .map(({ severity, summary, evidenceRef, recommendation }, index) => ({
       id: (areSound && ids[index]) || `f${index + 1}`,

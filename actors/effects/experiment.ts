@@ -1,6 +1,7 @@
 import { describeCall } from '../../machines/calls/call.ts';
 import { type CallResult, describeResult } from '../../machines/calls/outcome.ts';
 import type { ExperimentFinished, ExperimentRequest } from '../../machines/falsification/events.ts';
+import { MASK, maskSecrets } from '../../machines/text/secrets.ts';
 import { admitCall } from '../session/calls.ts';
 import type { Session } from '../session/session.ts';
 import { noteAfterCall, observeFiles, trackFiles } from '../workspace/observe.ts';
@@ -49,7 +50,9 @@ export async function experimentResult(
     type: 'experiment.finished',
     experimentCommand,
     outcome: describeResult(result, session.info.settings.outputCapChars),
-    found: phrases.filter((phrase) => result.output.includes(phrase)),
+    found: phrases.filter((phrase) =>
+      (phrase.includes(MASK) ? maskSecrets(result.output) : result.output).includes(phrase),
+    ),
     changed: changed.slice(0, 20),
   };
 }

@@ -47,7 +47,7 @@ export class Recorder {
 
   constructor(session: SessionInfo, options: RecorderOptions) {
     const { courier } = options;
-    this.masker = new Masker(courier && ((text) => courier.store.conceal(text)));
+    this.masker = new Masker(courier && ((text) => courier.conceal(text)));
     this.#options = options;
     this.#id = session.id;
     this.#courier = courier;

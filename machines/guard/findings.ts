@@ -1,4 +1,5 @@
 import { excerpt } from '../text/clip.ts';
+import { maskSecrets } from '../text/secrets.ts';
 import type { Opinion } from '../verdict.ts';
 import {
   type Action,
@@ -48,7 +49,7 @@ export function builtInAction(
 
 /** A built-in rule's finding. `part` is the command at fault, and `loss` a sentence on what would go. */
 export function findingOf(rule: Rule, action: Finding['action'], part?: string, loss?: string): Finding {
-  const subject = part === undefined ? 'The command' : `\`${excerpt(part)}\``;
+  const subject = part === undefined ? 'The command' : `\`${excerpt(maskSecrets(part))}\``;
   return {
     rule: rule.id,
     action,

@@ -14,7 +14,8 @@ const exact = (source: string) => new RegExp(source, 'g');
 
 /** The start of a word, also after a colour code or a line break that JSON has escaped. */
 const START = r`(?:\b|(?<=\\[nrt]|\dm|_))`;
-const QUOTE = r`\\{0,3}["'\x60]`;
+/** A quote, as it is or as a shell or JSON escapes it. */
+const QUOTE = r`(?:'\\''|\\{0,3}["'\x60])`;
 const END_OF_LINE = r`(?=\r?\n|\\[rn]|$)`;
 /** A variable or a template says where the secret is kept, and is none itself. */
 const NO_REFERENCE = r`(?!\$[{(]|\$[A-Za-z_]+\b|\{\{|\[masked\])`;
@@ -71,6 +72,7 @@ const byLabel: Family = {
     anyCase(r`(${START}authorization${IS}(?:${QUOTE})?(?:\w{3,10} )?(?!\w{3,10} )|\bbearer )[\w.~+/=:-]{8,}`),
     anyCase(r`(${START}cookie: ?)[\w.-]{1,64}=[^\n"'\\]{8,}`),
     anyCase(`(${LABEL}${IS}(${QUOTE}))${QUOTED}`),
+    anyCase(r`( (["'])[\w=-]{0,40}${LABEL}=)${QUOTED}`),
     anyCase(
       r`((?:password[ (]|identified (?:with \w{1,40} )?by |(?:password|token|key|secret) is |_(?:password|token|key|secret)${QUOTE}, ?)(${QUOTE}))${QUOTED}`,
     ),
@@ -104,6 +106,7 @@ const READS_PASSWORD = r`(?:sudo -S|(?:sudo )?chpasswd|[^\n|;]{0,200}(?:--passwo
 const byProgram: Family = {
   hint: /curl|wget|mysql|mariadb|7z |sshpass|login|mongo|redis-cli|sqlcmd|zip |ldap|openssl|secret set|[th]passwd|sudo -S|-stdin/i,
   patterns: [
+    exact(r`(\bmysql\w{0,8}${THEN} (')-p)${QUOTED}`),
     ...argument(`${START}(?:${PASSWORD_OPTION})`),
     exact(
       r`(\b(?:echo|printf) (?:-n )?["']?)(?!["'])${NO_REFERENCE}[^\n|]{1,256}?(?=["']? ?\| ?${READS_PASSWORD})`,

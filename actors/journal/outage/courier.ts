@@ -1,4 +1,5 @@
 import type { Charts, Supervisor, SupervisorOptions } from '../../supervisor/supervisor.ts';
+import { environmentConcealer } from '../environment.ts';
 import { DamagedJournal } from '../read.ts';
 import type { Replayed } from '../replay.ts';
 import type { Head, Store } from '../store.ts';
@@ -25,6 +26,7 @@ export class Courier {
   readonly #charts: Charts;
   /** Sessions whose journal is damaged. Their batches stay in the outbox. */
   readonly #undeliverable = new Set<string>();
+  readonly #concealEnvironment = environmentConcealer();
   #outage?: Outage;
   #hasBegun = false;
   /** Whether the store has answered this process since it last insisted. */
@@ -37,6 +39,11 @@ export class Courier {
     this.store = store;
     this.outbox = new Outbox(store.outboxFile);
     this.#charts = charts;
+  }
+
+  /** The text without the secrets that this process knows: the store's, and those in its environment. */
+  conceal(text: string): string {
+    return this.#concealEnvironment(this.store.conceal(text));
   }
 
   /** What to tell the user while the store fails. The cause stays the same through one outage. */

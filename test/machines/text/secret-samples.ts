@@ -24,7 +24,7 @@ export const SECRET_COMMANDS = [
   `curl -d "{\\"client_secret\\": \\"${KEY}\\"}" localhost`,
   `curl 'http://localhost/v1?key=${KEY}&sig=${KEY}'`,
   `mysql -u root -p${WORD} shop`,
-  `mysqldump -p'${ODD}' shop`,
+  `mysqladmin -p'${ODD}' drop shop`,
   `mysql --password='${WORD} ${WORD}' -e 'DROP DATABASE shop'`,
   `psql -c "ALTER USER app WITH PASSWORD '${ODD}'"`,
   `mysql -e "CREATE USER app IDENTIFIED BY '${WORD}'"`,

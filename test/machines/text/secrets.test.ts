@@ -42,7 +42,6 @@ describe('masking', () => {
     'docker run --name mongo -p 27017:27017 mongo',
     'mysql -u root -p shop',
     'echo "$TOKEN" | docker login --password-stdin',
-    // biome-ignore lint/suspicious/noTemplateCurlyInString: a workflow file's own syntax
     'password: ${{ secrets.PASSWORD }}',
     'http://localhost:3000/@vite/client',
     'src/auth/token.ts:12:5 error TS2304',
