@@ -12,6 +12,7 @@ const IDENTIFIERS = new Set([
   'workspace',
   'tree',
   'paths',
+  'pattern',
 ]);
 
 /** Masks every text in an event, and keeps the commands that it changed, in memory only, so that they can still run. */
