@@ -1,6 +1,6 @@
 import { type CallRequest, describeCall, resolveRequest, type ToolCall } from '../../machines/calls/call.ts';
 import { type CallResult, describeResult } from '../../machines/calls/outcome.ts';
-import type { Verdict } from '../../machines/verdict.ts';
+import { stricter, type Verdict } from '../../machines/verdict.ts';
 import { observeAfterCall, observeBeforeCall } from '../effects/agent-runs.ts';
 import { mayBeCited, observeCitableRun } from '../effects/cited-runs.ts';
 import { guardCall } from '../guard/in-session.ts';
@@ -58,9 +58,9 @@ async function judge(session: Session, call: ToolCall): Promise<Verdict> {
       : undefined;
   return session.transact((record) => {
     const elsewhere = parents?.decision === 'deny' ? [parents] : [];
+    const judged = judgeCall(session.supervisor, call, elsewhere);
     const fault = call.changes && info.settings.mode === 'strict' && session.fault;
-    if (fault) elsewhere.push(refuseForFault(session, fault));
-    const verdict = judgeCall(session.supervisor, call, elsewhere);
+    const verdict = fault ? stricter(judged, refuseForFault(session, fault)) : judged;
     record({ type: 'call.judged', call, verdict });
     return verdict;
   });

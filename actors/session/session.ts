@@ -180,9 +180,7 @@ export class Session {
 
   /** What keeps the session from being fully supervised and recorded now, if anything. */
   get fault(): string | undefined {
-    for (const [id, error] of Object.entries(this.supervisor.context.broken))
-      return `The ${id} machine threw: ${error}`;
-    return this.recorder.trouble;
+    return this.#causes()[0];
   }
 
   /** Tells the user, the model and the journal of a fault, once. */
@@ -203,13 +201,20 @@ export class Session {
   async safely<Result>(work: () => Promise<Result>): Promise<Result | undefined> {
     try {
       const result = await work();
-      const { fault } = this;
-      if (fault) await this.reportFault(fault);
+      for (const cause of this.#causes()) await this.reportFault(cause);
       return result;
     } catch (error) {
       await this.reportFault(String(error));
       return undefined;
     }
+  }
+
+  #causes(): string[] {
+    const causes = Object.entries(this.supervisor.errors).map(
+      ([id, error]) => `The ${id} machine threw: ${error}`,
+    );
+    const { trouble } = this.recorder;
+    return trouble ? [...causes, trouble] : causes;
   }
 
   #capped(text: string): string {

@@ -31,8 +31,12 @@ export function createSupervisorMachine(concerns: Concern[]) {
       fanOut: enqueueActions(({ context, event, enqueue, self }) => {
         const delegated = 'call' in event && event.call.subagent !== undefined;
         for (const { id, governsSubagents, ignores } of listeners(event.type)) {
-          if (ignores?.(event, self.getSnapshot().children[id]?.getSnapshot() ?? {}, context.session))
-            continue;
+          try {
+            if (ignores?.(event, self.getSnapshot().children[id]?.getSnapshot() ?? {}, context.session))
+              continue;
+          } catch {
+            // It is only a short cut, and a throw here would stop every machine.
+          }
           if ((governsSubagents || !delegated) && !(id in context.broken)) enqueue.sendTo(id, event);
         }
         const settled = event.type === 'effect.interrupted' ? event.id : event.effect;

@@ -27,14 +27,21 @@ export type Status = ReturnType<typeof statusOf>;
 
 /** Where a session stands, and why, machine by machine. */
 export function statusOf(supervisor: Supervisor) {
-  const { session, calls, broken } = supervisor.context;
+  const { session, calls } = supervisor.context;
   const controller = supervisor.find(gear);
-  const machines = supervisor.charts.concerns.map((concern) => {
-    const snapshot = supervisor.find(concern);
-    return snapshot
-      ? { id: concern.id, state: stateName(snapshot.value), report: concern.report(snapshot) }
-      : { id: concern.id, state: 'broken', report: `It threw: ${broken[concern.id]}` };
-  });
+  const working = supervisor.ask((concern, snapshot) => ({
+    id: concern.id,
+    state: stateName(snapshot.value),
+    report: concern.report(snapshot),
+  }));
+  const machines = supervisor.charts.concerns.map(
+    ({ id }) =>
+      working.find((machine) => machine.id === id) ?? {
+        id,
+        state: 'broken',
+        report: `It threw: ${supervisor.errors[id]}`,
+      },
+  );
   const { tally: _, ...summary } = summarise(supervisor);
   return {
     id: session.id,

@@ -37,6 +37,8 @@ export interface SupervisorOptions {
 export class Supervisor {
   readonly charts: Charts;
   readonly actor: Actor<Charts['machine']>;
+  /** The first error of each machine that threw when it was asked something. It is asked again all the same. */
+  readonly #misanswered: Record<string, string> = {};
 
   /** Starts from nothing, or from what {@link persist} gave. A snapshot that does not restore whole throws. */
   constructor(session: SessionInfo, { charts, inspect }: SupervisorOptions, snapshot?: Snapshot<unknown>) {
@@ -48,6 +50,11 @@ export class Supervisor {
 
   get context(): SupervisorContext {
     return this.actor.getSnapshot().context;
+  }
+
+  /** The error of each machine that has thrown, on an event or on a question. */
+  get errors(): Record<string, string> {
+    return { ...this.#misanswered, ...this.context.broken };
   }
 
   send(event: SessionEvent): void {
@@ -75,9 +82,13 @@ export class Supervisor {
     const answers: Answer[] = [];
     for (const concern of this.charts.concerns) {
       const snapshot = this.find(concern);
-      const answer = snapshot && question(concern, snapshot);
-      if (Array.isArray(answer)) answers.push(...answer);
-      else if (answer !== undefined) answers.push(answer);
+      try {
+        const answer = snapshot && question(concern, snapshot);
+        if (Array.isArray(answer)) answers.push(...answer);
+        else if (answer !== undefined) answers.push(answer);
+      } catch (error) {
+        this.#misanswered[concern.id] ??= String(error);
+      }
     }
     return answers;
   }

@@ -48,7 +48,7 @@ export async function beginRun(run: RunStart, store?: Store): Promise<RunAnalysi
     },
     async conclude() {
       await recorder.flush();
-      const [fault = recorder.trouble] = Object.values(recorder.supervisor.context.broken);
+      const [fault = recorder.trouble] = Object.values(recorder.supervisor.errors);
       if (fault) throw new Error(`Run ${id} could not be analyzed. ${fault}`);
       return {
         id,
