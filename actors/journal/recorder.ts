@@ -70,6 +70,11 @@ export class Recorder {
     return this.#detached ?? this.outage;
   }
 
+  /** Whether not even the outbox can be written, so that the state folder itself is at fault. */
+  get lacksDisk(): boolean {
+    return this.outage !== undefined && this.#courier?.outbox.isWritable === false;
+  }
+
   /** Goes to where the journal ends or, while the store is away, to where this machine last saw the session. */
   load(): Promise<void> {
     return this.#enqueue(() => this.#reload());

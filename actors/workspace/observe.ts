@@ -77,7 +77,9 @@ async function readingFiles<Result>(
     if (session.supervisor.find(workspace)?.value === 'unreadable') return undefined;
     const reason = (error as Error).message;
     await session.record({ type: 'files.unreadable', reason });
-    if (!session.parent) session.host.warn?.(`Steersman cannot take checkpoints. ${reason}`);
+    // An unusable state folder is one cause, and the journal's warning names it.
+    if (!session.parent && !session.recorder.lacksDisk)
+      session.host.warn?.(`Steersman cannot take checkpoints. ${reason}`);
     return undefined;
   }
 }
