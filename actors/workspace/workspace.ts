@@ -82,7 +82,7 @@ export class Workspace {
     const limits = this.#limits;
     const refusal = this.store.file('too-large');
     const refusedAt = statSync(refusal, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-    if (Date.now() - refusedAt < limits.retryMs) throw new Error(readFileSync(refusal, 'utf8'));
+    if (Math.abs(Date.now() - refusedAt) < limits.retryMs) throw new Error(readFileSync(refusal, 'utf8'));
     const isRoot = realpathSync(this.#stateDir) === realpathSync(this.root);
     const excluded = statSync(isRoot ? join(this.#stateDir, 'checkpoints') : this.#stateDir);
     try {

@@ -35,7 +35,8 @@ export interface Window {
  * wrote a file, and the user may save one while a test runs, so a long call is credited only with what it names.
  */
 export function creditedTo({ command, ms, named }: Window): (change: Change) => boolean {
-  const isBrief = ms < BRIEF_MS && !/\bsleep\b/.test(command);
+  // Below zero, the clock was set back meanwhile, and the call may have taken any time.
+  const isBrief = ms >= 0 && ms < BRIEF_MS && !/\bsleep\b/.test(command);
   if (isBrief || WRITES_WIDELY.some((pattern) => pattern.test(command))) return () => true;
   const words = wordsOf(command);
   const patterns = words.filter((word) => word.includes('*')).map(globPattern);

@@ -22,7 +22,7 @@ const RETENTION = {
 export async function pruneIfDue(store: ObjectStore): Promise<void> {
   const marker = store.file('pruned');
   const last = modifiedAt(marker);
-  if (Date.now() - last < DAY_MS) return;
+  if (Math.abs(Date.now() - last) < DAY_MS) return;
   writeFileSync(marker, '', { mode: 0o600 });
   removeAbandonedStores(store);
   if (last > 0) await prune(store);
