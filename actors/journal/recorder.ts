@@ -149,7 +149,7 @@ export class Recorder {
     let next: EventBody | undefined = event;
     for (let count = 0; next; count++, next = this.supervisor.followUp()) {
       if (count > MAX_FOLLOW_UPS) throw new Error(`A machine keeps asking for ${next.type}.`);
-      this.#add({ ...this.masker.mask(next), at });
+      this.#add(Object.assign(this.masker.mask(next), { at }));
     }
   }
 

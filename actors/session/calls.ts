@@ -16,8 +16,8 @@ export async function admitCall(
   extra?: Partial<ToolCall>,
   signal?: AbortSignal,
 ): Promise<Verdict> {
-  const described = session.recorder.masker.mask({ ...describe(session, request), ...extra });
-  const call = await guardCall(session, request, described, signal);
+  const described = describe(session, request);
+  const call = await guardCall(session, request, extra ? { ...described, ...extra } : described, signal);
   const verdict = await judge(session, call);
   if (verdict.decision === 'deny') return verdict;
   for (const [supervising, seen] of lineage(session, call)) await observeBeforeCall(supervising, seen);
@@ -27,7 +27,7 @@ export async function admitCall(
 
 /** Journals a call's result, in the session and, if it could change things, in those that delegated to it. */
 export async function finishCall(session: Session, request: CallRequest, result: CallResult): Promise<void> {
-  const call = session.recorder.masker.mask(describe(session, request));
+  const call = describe(session, request);
   const outcome = describeResult(result, session.info.settings.outputCapChars, call.shell?.exitIsAnswer);
   await noteAfterCall(session, call);
   for (const [supervising, seen] of lineage(session, call)) {
@@ -45,9 +45,18 @@ export function unjudged(session: Session, request: CallRequest): Verdict {
   return refusal || ruling(session.supervisor, { decision: 'allow', reason });
 }
 
+/** A call's result usually comes next, and then it is not described again. */
+const latest = new WeakMap<Session, { request: CallRequest; call: ToolCall }>();
+
 function describe(session: Session, request: CallRequest): ToolCall {
+  const known = latest.get(session);
+  if (known?.request === request) return known.call;
   const own = isOwnTool(session, request.tool);
-  return describeCall(own ? { ...request, kind: 'own' } : request, session.info.workspace);
+  const call = session.recorder.masker.mask(
+    describeCall(own ? { ...request, kind: 'own' } : request, session.info.workspace),
+  );
+  latest.set(session, { request, call });
+  return call;
 }
 
 async function judge(session: Session, call: ToolCall): Promise<Verdict> {

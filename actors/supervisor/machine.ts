@@ -1,4 +1,4 @@
-import { type AnyStateMachine, assign, enqueueActions, setup } from 'xstate';
+import { type AnyStateMachine, assign, setup } from 'xstate';
 import type { Concern, Notice } from '../../machines/concern.ts';
 import type { SessionEvent, SessionInfo } from '../../machines/events.ts';
 import { withNotice } from '../../machines/notices.ts';
@@ -27,17 +27,23 @@ export function createSupervisorMachine(concerns: Concern[]) {
       string,
       AnyStateMachine
     >,
+    guards: {
+      settlesEffect: ({ event }) => settledEffect(event) !== undefined,
+    },
     actions: {
-      fanOut: enqueueActions(({ context, event, enqueue, self }) => {
+      fanOut({ context, event, self }) {
+        const { children } = self.getSnapshot();
         const delegated = 'call' in event && event.call.subagent !== undefined;
-        for (const { id, governsSubagents, ignores } of listeners(event.type)) {
-          if (ignores?.(event, self.getSnapshot().children[id]?.getSnapshot() ?? {}, context.session))
-            continue;
-          if ((governsSubagents || !delegated) && !(id in context.broken)) enqueue.sendTo(id, event);
+        for (const concern of listeners(event.type)) {
+          const child = children[concern.id];
+          const snapshot = child?.getSnapshot();
+          if (snapshot?.status !== 'active' || (delegated && !concern.governsSubagents)) continue;
+          if (!concern.ignores?.(event, snapshot, context.session)) child?.send(event);
         }
-        const settled = event.type === 'effect.interrupted' ? event.id : event.effect;
-        if (settled) enqueue.assign({ running: context.running.filter((id) => id !== settled) });
-      }),
+      },
+      settleEffect: assign(({ context, event }) => ({
+        running: context.running.filter((id) => id !== settledEffect(event)),
+      })),
       announce: assign({
         notices: ({ context }) => withNotice(context.notices, 'status', statusLine(context.session)),
       }),
@@ -96,10 +102,13 @@ export function createSupervisorMachine(concerns: Concern[]) {
       'effect.started': { actions: ['trackEffect', 'fanOut'] },
       'fault.occurred': { actions: 'reportFault' },
       'notices.delivered': { actions: ['forgetNotices', 'fanOut'] },
-      '*': { actions: 'fanOut' },
+      '*': [{ guard: 'settlesEffect', actions: ['settleEffect', 'fanOut'] }, { actions: 'fanOut' }],
     },
   });
 }
+
+const settledEffect = (event: SessionEvent) =>
+  event.type === 'effect.interrupted' ? event.id : event.effect;
 
 function routeEvents(concerns: Concern[]): (type: string) => Concern[] {
   const routes = new Map<string, Concern[]>();

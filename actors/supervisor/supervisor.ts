@@ -1,5 +1,6 @@
 import {
   type Actor,
+  type AnyActorRef,
   type AnyMachineSnapshot,
   type AnyStateMachine,
   createActor,
@@ -37,11 +38,13 @@ export interface SupervisorOptions {
 export class Supervisor {
   readonly charts: Charts;
   readonly actor: Actor<Charts['machine']>;
+  readonly #children: Map<string, AnyActorRef | undefined>;
 
   /** Starts from nothing, or from what {@link persist} gave. A snapshot that does not restore whole throws. */
   constructor(session: SessionInfo, { charts, inspect }: SupervisorOptions, snapshot?: Snapshot<unknown>) {
     this.charts = charts;
     this.actor = createActor(charts.machine, { id: 'supervisor', input: session, snapshot, inspect });
+    this.#children = new Map(Object.entries(this.actor.getSnapshot().children ?? {}));
     if (snapshot && !this.#isWhole()) throw new Error('The snapshot does not fit the machines.');
     this.actor.start();
   }
@@ -56,7 +59,7 @@ export class Supervisor {
 
   /** A machine's snapshot, unless it has thrown. */
   find<Machine extends AnyStateMachine>(concern: Concern<Machine>): SnapshotFrom<Machine> | undefined {
-    const snapshot = this.actor.getSnapshot().children[concern.id]?.getSnapshot();
+    const snapshot = this.#children.get(concern.id)?.getSnapshot();
     return snapshot?.status === 'active' ? (snapshot as SnapshotFrom<Machine>) : undefined;
   }
 
@@ -91,7 +94,12 @@ export class Supervisor {
   }
 
   followUp(): EventBody | undefined {
-    return this.ask((concern, snapshot) => concern.followUp?.(snapshot, this))[0];
+    for (const concern of this.charts.concerns) {
+      const snapshot = concern.followUp && this.find(concern);
+      const event = snapshot && concern.followUp?.(snapshot, this);
+      if (event) return event;
+    }
+    return undefined;
   }
 
   /** The whole state as JSON, unless a machine has thrown: that is found again by replay. */

@@ -14,7 +14,7 @@ export function judgeCall(supervisor: Supervisor, call: ToolCall, elsewhere: Ver
     const opinion = concern.verdict?.(snapshot, call);
     return opinion && signed(opinion, concern, snapshot);
   });
-  const [first = unopposed(supervisor), ...others] = [...verdicts, ...elsewhere];
+  const [first = unopposed(supervisor), ...others] = verdicts.concat(elsewhere);
   return enforced(supervisor, others.reduce(stricter, first));
 }
 
@@ -36,8 +36,15 @@ export function judgeStop(supervisor: Supervisor): Extract<EventBody, { type: 's
   return { type: 'stop.judged', verdict, ...(verdict.decision === 'allow' && { unverified: reason }) };
 }
 
-const signed = (opinion: Opinion, { id }: Concern, { value }: AnyMachineSnapshot): Verdict => ({
-  ...opinion,
+const signed = (
+  { decision, reason, rule, endsTurn }: Opinion,
+  { id }: Concern,
+  { value }: AnyMachineSnapshot,
+): Verdict => ({
+  decision,
+  reason,
+  rule,
+  endsTurn,
   machine: id,
   state: stateName(value),
 });

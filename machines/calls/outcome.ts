@@ -29,14 +29,17 @@ const DIGEST_REACH = 8000;
 
 /** Judges a result and caps its output at `cap` characters. */
 export function describeResult(result: CallResult, cap: number, exitIsAnswer = false): Outcome {
-  const { output, exitCode = null } = result;
+  const { output, exitCode = null, isError, timedOut, background, durationMs } = result;
   const badExit = exitCode !== null && exitCode !== 0 && !(exitIsAnswer && exitCode === 1);
   const ends =
     output.length > 2 * DIGEST_REACH ? output.slice(0, DIGEST_REACH) + output.slice(-DIGEST_REACH) : output;
   return {
-    ...result,
+    isError,
+    timedOut,
+    background,
+    durationMs,
     exitCode,
-    failed: Boolean(result.isError || result.timedOut || badExit),
+    failed: Boolean(isError || timedOut || badExit),
     digest: digest(`${exitCode} ${withoutNoise(ends)}`),
     output: capture(output, cap),
   };

@@ -8,6 +8,7 @@ import { excerpt } from '../text/clip.ts';
 import type { Opinion } from '../verdict.ts';
 import { challengePrompt } from './challenge.ts';
 import { gateOf, type LoopContext, openClaim } from './context.ts';
+import { guards } from './guards.ts';
 import { testedBy } from './hypotheses.ts';
 import { falsificationMachine, type LoopSnapshot } from './machine.ts';
 import * as say from './wording.ts';
@@ -17,6 +18,10 @@ export const falsification: Concern<typeof falsificationMachine> = {
   version: 2,
   machine: falsificationMachine,
   governsSubagents: true,
+  ignores: (event, { context }) =>
+    event.type === 'call.judged'
+      ? event.verdict.decision !== 'deny'
+      : event.type === 'call.finished' && !guards.isEdit({ context, event }),
   verdict,
   objection: (snapshot) =>
     snapshot.matches({ armed: { inquiry: 'claimOpen' } }) ||

@@ -129,6 +129,10 @@ export const guard: Concern<typeof guardMachine> = {
   id: 'guard',
   version: 1,
   machine: guardMachine,
+  ignores: (event, { value, context }) =>
+    event.type === 'call.judged'
+      ? value.calls === 'watching' && !event.call.findings
+      : event.type === 'call.finished' && !usesNetwork(event, context.network),
   verdict: (_, call) => opinionOn(call),
   report({ value, context: { stopped, lastRule } }) {
     const calls =

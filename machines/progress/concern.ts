@@ -7,6 +7,7 @@ export const progress: Concern<typeof progressMachine> = {
   id: 'progress',
   version: 1,
   machine: progressMachine,
+  ignores: (event) => event.type === 'call.judged' && event.verdict.decision !== 'deny',
   verdict({ value: { ladder }, context }, call) {
     if (ladder === 'flowing' || ladder.stalled === 'noticed') return undefined;
     if (!isWork(call) || !context.spent.includes(call.digest)) return undefined;

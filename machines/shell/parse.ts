@@ -28,8 +28,15 @@ export interface Unreadable {
   problem: string;
 }
 
-/** Parses Bash source, nested scripts included. Never throws. */
+let latest: { source: string; parsed: Shell | Unreadable } | undefined;
+
+/** Parses Bash source, nested scripts included. Never throws. A call and its guard ask in turn, and share one tree. */
 export function parseShell(source: string): Shell | Unreadable {
+  if (latest?.source !== source) latest = { source, parsed: parseAnew(source) };
+  return latest.parsed;
+}
+
+function parseAnew(source: string): Shell | Unreadable {
   if (source.length > MAX_COMMAND_CHARS) return { problem: `is longer than ${MAX_COMMAND_CHARS} characters` };
   if (opensTooMany(source)) return { problem: 'is nested too deeply' };
   const commands: Command[] = [];

@@ -33,6 +33,9 @@ function isNews({ context, event }: Input): boolean {
   return before?.editedSince !== undefined || before?.status !== check.status;
 }
 
+const hasResults = ({ context }: Pick<Input, 'context'>) =>
+  context.checks.length > 0 || Object.keys(context.runs).length > 0;
+
 const news = { guard: 'isNews', target: 'refusedOnceThenChanged' } as const;
 
 /**
@@ -48,7 +51,7 @@ export const stopMachine = setup({
     ranCheck: ({ event }) => event.type === 'call.finished' && !!checkIn(event.call, event.outcome),
     wasRefused: ({ event }) => event.type === 'stop.judged' && event.verdict.decision === 'deny',
     endsUnverified: ({ event }) => event.type === 'stop.judged' && event.unverified !== undefined,
-    hasResults: ({ context }) => context.checks.length > 0 || Object.keys(context.runs).length > 0,
+    hasResults,
   },
   actions: {
     ageResults: assign(afterEdit),
@@ -150,6 +153,11 @@ export const stop: Concern<typeof stopMachine> = {
   version: 2,
   machine: stopMachine,
   governsSubagents: true,
+  ignores: (event, { context }) =>
+    event.type === 'call.finished' &&
+    event.call.kind !== 'edit' &&
+    !event.call.shell?.check &&
+    !hasResults({ context }),
   requests({ value: { work }, context: { gates, runs, stops } }) {
     if (work === 'unchanged' || work.changed !== 'awaitingGates') return [];
     return gates

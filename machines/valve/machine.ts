@@ -79,5 +79,9 @@ export const valve: Concern<typeof valveMachine> = {
   id: 'valve',
   version: 1,
   machine: valveMachine,
+  ignores: (event, { context }) =>
+    event.type === 'call.judged'
+      ? !isCounted(event.call)
+      : event.type === 'step.started' && context.calls === 0,
   report: ({ context }) => `${context.calls} of ${context.limit} counted calls in this step.`,
 };

@@ -7,15 +7,16 @@ import { isOwnRun } from './shell.ts';
 /** Judges each tool call before it runs, and reports its result. */
 export function superviseCalls(ctx: Context, agents: SupervisedAgents): void {
   /** The calls that were let through, with when each was. */
-  const admitted = new WeakMap<Execution, number>();
+  const admitted = new WeakMap<Execution, { request: CallRequest; startedAt: number }>();
 
   async function refusalOf(execution: Execution): Promise<string | undefined> {
     if (!execution.agent || isOwnRun(execution) || admitted.has(execution)) return undefined;
     const supervised = agents.of(execution.agent);
-    const verdict = await (await supervised.session).beforeCall(toRequest(execution), execution.signal);
+    const request = { id: execution.callId, tool: execution.name, args: execution.arguments };
+    const verdict = await (await supervised.session).beforeCall(request, execution.signal);
     if (verdict.endsTurn) supervised.ending = verdict.reason;
     if (verdict.decision !== 'allow') return verdict.reason;
-    admitted.set(execution, performance.now());
+    admitted.set(execution, { request, startedAt: performance.now() });
     return undefined;
   }
 
@@ -36,22 +37,16 @@ export function superviseCalls(ctx: Context, agents: SupervisedAgents): void {
   });
 
   ctx.on('tools/result', (execution, result) => {
-    const startedAt = admitted.get(execution);
-    if (!execution.agent || startedAt === undefined) return;
-    const callResult = toCallResult(execution, result, startedAt);
+    const call = admitted.get(execution);
+    if (!execution.agent || !call) return;
+    const callResult = toCallResult(execution, result, call.startedAt);
     const plan = approvedPlan(execution, result);
     agents.of(execution.agent).later(async (session) => {
-      await session.afterCall(toRequest(execution), callResult);
+      await session.afterCall(call.request, callResult);
       if (plan !== undefined) await session.planApproved(plan);
     });
   });
 }
-
-const toRequest = ({ callId, name, arguments: args }: Execution): CallRequest => ({
-  id: callId,
-  tool: name,
-  args,
-});
 
 function approvedPlan({ name, arguments: args }: Execution, { value }: ToolResult): string | undefined {
   if (name !== 'exit_plan_mode' || (value as { approved?: boolean } | undefined)?.approved !== true)

@@ -1,18 +1,17 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { runHarness } from '../harness/harness.ts';
 import { bash, read, write } from '../harness/model.ts';
 import { atMost, inScratch, measured, median } from './figures.ts';
+import { makeProject, modulePath } from './workload.ts';
 
 const STEPS = 24;
 const ROUNDS = 5;
 
 const KINDS = {
-  read: (index: number) => read(`src/${index % 10}/file${index}.js`),
+  read: (index: number) => read(modulePath(index)),
   write: (index: number) => write(`src/new${index}.js`, `export const added = ${index};\n`),
-  'shell call that reads': (index: number) => bash(`grep -c value src/${index % 10}/file${index}.js`),
-  'shell call that writes': (index: number) =>
-    bash(`cp src/${index % 10}/file${index}.js src/copy${index}.js`),
+  'shell call that reads': (index: number) => bash(`grep -c value ${modulePath(index)}`),
+  'shell call that writes': (index: number) => bash(`cp ${modulePath(index)} src/copy${index}.js`),
 };
 
 /** A step in the real harness with the plugin, against the same step without it, in alternating runs. */
@@ -43,13 +42,7 @@ function timeSteps(settings: object | false, files: number) {
       workspace: join(folder, 'project'),
       stateDir: join(folder, 'state'),
     };
-    for (let index = 0; index < files; index++) {
-      mkdirSync(join(place.workspace, `src/${index % 10}`), { recursive: true });
-      writeFileSync(
-        join(place.workspace, `src/${index % 10}/file${index}.js`),
-        `export const value = ${index};\n`,
-      );
-    }
+    makeProject(place.workspace, files);
     const plan = Array.from({ length: STEPS }, (_, index) =>
       Object.entries(KINDS).map(([kind, make]) => ({ kind, answer: make(index) })),
     ).flat();

@@ -1,10 +1,10 @@
-import { execFileSync, spawnSync } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { Steersman } from '../../actors/session/steersman.ts';
 import { ROOT } from '../harness/install.ts';
 import { atMost, type Figure, inScratch, measured, median, type Suite } from './figures.ts';
-import { work } from './workload.ts';
+import { makeProject, work } from './workload.ts';
 
 const OURS = [join(ROOT, 'dist/steersman.cjs'), 'hook'];
 const PEER = [join(ROOT, 'node_modules/cc-safety-net/dist/bin/cc-safety-net.js'), 'hook', '--claude-code'];
@@ -29,7 +29,7 @@ const CASES = [
 const suite: Suite = () =>
   inScratch(async (folder) => {
     const [workspace, home, stateDir] = ['project', 'home', 'state'].map((name) => join(folder, name));
-    makeProject(workspace);
+    makeProject(workspace, 200);
     mkdirSync(home);
     await fillSession(stateDir, workspace);
     const env = { PATH: process.env.PATH, HOME: home, STEERSMAN_HOME: stateDir };
@@ -83,15 +83,6 @@ const suite: Suite = () =>
   });
 
 export default suite;
-
-function makeProject(workspace: string) {
-  for (let index = 0; index < 200; index++) {
-    const file = join(workspace, `src/part${index % 10}/module${index}.ts`);
-    mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(file, `export const value${index} = ${index};\n`);
-  }
-  execFileSync('git', ['init', '--quiet'], { cwd: workspace });
-}
 
 async function fillSession(stateDir: string, workspace: string) {
   const steersman = new Steersman({ stateDir });

@@ -1,20 +1,28 @@
-import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { replay, Steersman, verifyChain } from '../../dist/actors.js';
+import { concerns } from '../../dist/machines.js';
 import { atLeast, atMost, inScratch, measured, median, timed, typical } from './figures.ts';
-import { work } from './workload.ts';
+import { makeProject, work } from './workload.ts';
 
 const host = { name: 'bench' };
+
+/** Every machine but the one that has the workspace's files read, whose cost grows with the project. */
+export const untracked = { concerns: concerns.filter(({ id }) => id !== 'workspace') };
 
 /** The library: the cost of a call, of an idle session, and of reading a long journal back. */
 export default () =>
   inScratch(async (folder) => {
-    const workspace = join(folder, 'project');
+    const workspace = makeProject(join(folder, 'project'), 10);
     const settings = { stateDir: join(folder, 'state') };
-    mkdirSync(workspace);
     return [
-      ...(await callCost('in memory', new Steersman(settings, { store: null }), workspace, 100)),
-      ...(await callCost('with the journal', new Steersman(settings), workspace, 300)),
+      ...(await callCost(
+        'in memory',
+        new Steersman(settings, { ...untracked, store: null }),
+        workspace,
+        100,
+      )),
+      ...(await callCost('with the journal', new Steersman(settings, untracked), workspace, 300)),
+      ...(await trackingCost(folder)),
       ...(await readingBack(settings, workspace)),
       ...(await memory(settings, workspace)),
     ];
@@ -39,11 +47,30 @@ async function callCost(where: string, steersman, workspace: string, limit: numb
   ];
 }
 
+async function trackingCost(folder: string) {
+  const figures = [];
+  for (const files of [10, 100, 1000]) {
+    const steersman = new Steersman({ stateDir: join(folder, `state-${files}`) });
+    const session = await steersman.open({
+      id: 'one',
+      workspace: makeProject(join(folder, `${files}`), files),
+      host,
+    });
+    let calls = 0;
+    const ms = await typical(21, () => work(session, 48 * calls, 48 * ++calls));
+    figures.push(measured(`a tool call with the journal and ${files} tracked files`, ms / 0.048, 'µs'));
+    await steersman.close();
+  }
+  return figures;
+}
+
 async function readingBack(settings, workspace: string) {
   const { store, charts } = new Steersman(settings);
   const record = await store.session('long');
   const perSecond = async (read) => record.head.seq / ((await typical(3, read)) / 1000);
   const resume = () => new Steersman(settings).open({ id: 'long', workspace, host });
+  // The first resume replays, since the stored snapshots lack the workspace machine.
+  await (await resume()).close();
   return [
     atLeast('replay', await perSecond(() => replay(store, record, { charts })), 'events/s', 20_000),
     atLeast('verify', await perSecond(() => verifyChain(store, record)), 'events/s', 100_000),

@@ -1,3 +1,20 @@
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+
+export const modulePath = (index: number) => `src/part${index % 10}/module${index}.ts`;
+
+/** A git repository of small source files in ten folders. */
+export function makeProject(workspace: string, files: number): string {
+  for (let index = 0; index < files; index++) {
+    const file = join(workspace, modulePath(index));
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, `export const value${index} = ${index};\n`);
+  }
+  execFileSync('git', ['init', '--quiet'], { cwd: workspace });
+  return workspace;
+}
+
 const SOURCE = Array.from(
   { length: 20 },
   (_, line) => `${line + 1}: export const value${line} = compute(input, ${line});`,

@@ -5,7 +5,7 @@ import { Steersman } from '../../../actors/session/steersman.ts';
 import { defineCharts, Supervisor } from '../../../actors/supervisor/supervisor.ts';
 import { concerns } from '../../../machines/concerns.ts';
 import { editJournal, journalOf, makePlace } from '../../harness/place.ts';
-import { anyEvent, anySettings } from '../../machines/events.ts';
+import { anyEvent, anySettings, sessionInfo } from '../../machines/events.ts';
 import { openAgent } from '../fixture.ts';
 
 const asJson = (supervisor) => JSON.parse(JSON.stringify(supervisor.persist()));
@@ -47,6 +47,25 @@ describe('state is a fold of the journal', () => {
       },
     );
     await fc.assert(property, { seed: 2027, numRuns: 50 });
+  });
+
+  it('is the same whether or not machines are spared the events that they ignore', () => {
+    const hearingAll = defineCharts(concerns.map(({ ignores: _, ...concern }) => concern));
+    const property = fc.property(
+      anySettings,
+      fc.array(anyEvent, { maxLength: 80, size: 'max' }),
+      (settings, events) => {
+        const session = sessionInfo(settings);
+        const [spared, told] = [defineCharts(), hearingAll].map(
+          (charts) => new Supervisor(session, { charts }),
+        );
+        for (const event of [{ type: 'session.started', session }, ...events]) {
+          for (const supervisor of [spared, told]) supervisor.send({ ...event, at: 0 });
+        }
+        expect(asJson(spared)).toEqual(asJson(told));
+      },
+    );
+    fc.assert(property, { seed: 2027, numRuns: 300 });
   });
 
   it.each([
