@@ -1,5 +1,6 @@
 import {
   type Actor,
+  type AnyActorRef,
   type AnyMachineSnapshot,
   type AnyStateMachine,
   createActor,
@@ -39,11 +40,13 @@ export class Supervisor {
   readonly actor: Actor<Charts['machine']>;
   /** The first error of each machine that threw when it was asked something. It is asked again all the same. */
   readonly #misanswered: Record<string, string> = {};
+  readonly #children: Map<string, AnyActorRef | undefined>;
 
   /** Starts from nothing, or from what {@link persist} gave. A snapshot that does not restore whole throws. */
   constructor(session: SessionInfo, { charts, inspect }: SupervisorOptions, snapshot?: Snapshot<unknown>) {
     this.charts = charts;
     this.actor = createActor(charts.machine, { id: 'supervisor', input: session, snapshot, inspect });
+    this.#children = new Map(Object.entries(this.actor.getSnapshot().children ?? {}));
     if (snapshot && !this.#isWhole()) throw new Error('The snapshot does not fit the machines.');
     this.actor.start();
   }
@@ -63,7 +66,7 @@ export class Supervisor {
 
   /** A machine's snapshot, unless it has thrown. */
   find<Machine extends AnyStateMachine>(concern: Concern<Machine>): SnapshotFrom<Machine> | undefined {
-    const snapshot = this.actor.getSnapshot().children[concern.id]?.getSnapshot();
+    const snapshot = this.#children.get(concern.id)?.getSnapshot();
     return snapshot?.status === 'active' ? (snapshot as SnapshotFrom<Machine>) : undefined;
   }
 
@@ -102,7 +105,12 @@ export class Supervisor {
   }
 
   followUp(): EventBody | undefined {
-    return this.ask((concern, snapshot) => concern.followUp?.(snapshot, this))[0];
+    for (const concern of this.charts.concerns) {
+      const snapshot = concern.followUp && this.find(concern);
+      const event = snapshot && concern.followUp?.(snapshot, this);
+      if (event) return event;
+    }
+    return undefined;
   }
 
   /** The whole state as JSON, unless a machine has thrown: that is found again by replay. */
