@@ -107,8 +107,12 @@ export class Supervisor {
   followUp(): EventBody | undefined {
     for (const concern of this.charts.concerns) {
       const snapshot = concern.followUp && this.find(concern);
-      const event = snapshot && concern.followUp?.(snapshot, this);
-      if (event) return event;
+      try {
+        const event = snapshot && concern.followUp?.(snapshot, this);
+        if (event) return event;
+      } catch (error) {
+        this.#misanswered[concern.id] ??= String(error);
+      }
     }
     return undefined;
   }
