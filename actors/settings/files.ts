@@ -30,7 +30,9 @@ function findProjectFile(folder: string): SettingsFile | undefined {
 }
 
 function findFile(scope: SettingsFile['scope'], stem: string): SettingsFile | undefined {
-  const [path, rival] = EXTENSIONS.map((extension) => `${stem}.${extension}`).filter(existsSync);
+  const [path, rival] = EXTENSIONS.flatMap(
+    (extension) => [`${stem}.${extension}`, `${stem}.${extension.toUpperCase()}`].find(existsSync) ?? [],
+  );
   if (!path) return undefined;
   try {
     if (rival) throw new Error(`${rival} is there too. Keep one of them.`);

@@ -21,7 +21,9 @@ export const isValues = (value: unknown): value is Values =>
 export function parseLayer({ path: file, text, problem }: SettingsFile): Layer {
   if (problem) throw new InvalidSettingsFile(`${file}: ${problem}`);
   const lineCounter = new LineCounter();
-  const document = parseDocument(text, { lineCounter, prettyErrors: false, logLevel: 'error' });
+  // Editors let people comment lines out of JSON settings.
+  const source = /\.json$/i.test(file) ? text.replace(/^[ \t]*\/\/.*/gm, '') : text;
+  const document = parseDocument(source, { lineCounter, prettyErrors: false, logLevel: 'error' });
   const at = (offset: number) => `${file}:${lineCounter.linePos(offset).line}`;
   const [error] = document.errors;
   if (error) throw new InvalidSettingsFile(`${at(error.pos[0])}: ${error.message}`);
@@ -31,6 +33,7 @@ export function parseLayer({ path: file, text, problem }: SettingsFile): Layer {
     throw new InvalidSettingsFile(`${file}:1: expected keys and values, such as "mode: strict".`);
   // A key whose entries are all commented out has no value.
   const values = Object.fromEntries(Object.entries(read).filter(([, value]) => value !== null));
+  if (typeof values.mode === 'string') values.mode = values.mode.trim().toLowerCase();
   if (typeof values.stateDir === 'string' && /^[^~]/.test(values.stateDir))
     values.stateDir = resolve(dirname(file), values.stateDir);
   return { values, place: (path) => at(offsetOf(document, path)) };

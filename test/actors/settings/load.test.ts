@@ -43,6 +43,18 @@ describe.runIf(process.platform === 'linux')('settings files', () => {
     });
   });
 
+  test.each([
+    ['.steersman.YAML', 'mode: Adaptive\nbackstopRounds: 3\n'],
+    ['.steersman.json', '// Tuned\n{\n  // "mode": "strict",\n  "backstopRounds": 3,\n}\n'],
+  ])('%s is read as a person types it', (name, project) => {
+    const { settings, problem, untrusted } = withFiles({ name, project }).load();
+    expect([settings.mode, settings.backstopRounds, problem ?? untrusted]).toEqual([
+      'adaptive',
+      3,
+      undefined,
+    ]);
+  });
+
   test('an untrusted project only tunes', async () => {
     const files = withFiles({
       project: `mode: observe\nbackstopRounds: 3\nstateDir: here\nriskyTools: []\nfalsificationToolName: bash\nfeedforward: [{ id: network-unstable, action: "off" }]\ngateRegistry:\n${gate('test')}`,
