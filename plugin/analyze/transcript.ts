@@ -41,7 +41,10 @@ function parseLine(text: string | undefined): unknown {
     // Files that were joined end to end may each bring a byte order mark, which trimming drops.
     return JSON.parse(text.trim());
   } catch (error) {
-    throw new Error(`Expected one JSON object a line. ${(error as Error).message}`);
+    // The parser quotes a piece of the line, which may be a secret cut off from its label.
+    throw new Error(
+      `Expected one JSON object a line. ${(error as Error).message.replace(/, (?:\.{3})?".*/s, '.')}`,
+    );
   }
 }
 
