@@ -24,7 +24,14 @@ export class ObjectStore {
     mkdirSync(dirname(this.folder), { recursive: true, mode: 0o700 });
     const draft = mkdtempSync(`${this.folder}.`);
     try {
-      await gitOnStore(draft, ['init', '--bare', '--template=', '--object-format=sha1', '--shared=0600']);
+      await gitOnStore(draft, [
+        'init',
+        '--quiet',
+        '--bare',
+        '--template=',
+        '--object-format=sha1',
+        '--shared=0600',
+      ]);
       renameSync(draft, this.folder);
     } catch (error) {
       rmSync(draft, { recursive: true, force: true });

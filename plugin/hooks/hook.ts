@@ -77,7 +77,7 @@ async function withoutJournal(session: Session, event: HookEvent, { objection }:
     return { objection: { ...objection, reason } };
   }
   const alone = new Steersman({ stateDir: session.stateDir }, { store: null });
-  const fresh = await alone.open({ id, workspace, settings, host: session.host });
+  const fresh = await alone.open({ id, workspace, settings, host: { ...session.host, warn: undefined } });
   return { objection: (await react(fresh, event)).objection };
 }
 

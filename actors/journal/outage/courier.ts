@@ -3,6 +3,7 @@ import { environmentConcealer } from '../environment.ts';
 import { DamagedJournal } from '../read.ts';
 import type { Replayed } from '../replay.ts';
 import type { Head, Store } from '../store.ts';
+import { causeOf } from './cause.ts';
 import { deliver } from './deliver.ts';
 import { type Outage, Outbox } from './outbox.ts';
 
@@ -72,7 +73,11 @@ export class Courier {
       return result;
     } catch (error) {
       if (error instanceof DamagedJournal) throw error;
-      this.#fail((error as Error).message, (earlier?.failures ?? 0) + 1, performance.now() - startedAt);
+      this.#fail(
+        causeOf(error as Error, this.store),
+        (earlier?.failures ?? 0) + 1,
+        performance.now() - startedAt,
+      );
       return undefined;
     }
   }
