@@ -1,4 +1,4 @@
-import { closeSync, existsSync, mkdirSync, openSync } from 'node:fs';
+import { closeSync, existsSync, mkdirSync, openSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import Database from 'libsql';
 import { pendingMigrations } from './migrations.ts';
@@ -13,6 +13,7 @@ export class SqliteFile {
   readonly #migrations: string[];
   readonly #statements = new Map<string, Database.Statement>();
   #database?: Database.Database;
+  #inode?: number;
 
   constructor(path: string, migrations: string[]) {
     this.#path = path;
@@ -34,6 +35,8 @@ export class SqliteFile {
   }
 
   transaction<Result>(work: () => Result): Result {
+    // SQLite would go on writing to a file that has been deleted, and so lose every later session of this process.
+    if (this.#database && this.#inode !== statSync(this.#path, { throwIfNoEntry: false })?.ino) this.close();
     return inTransaction(this.#open(), work);
   }
 
@@ -68,6 +71,7 @@ export class SqliteFile {
       throw new Error(`Cannot open ${this.#path}: ${(error as Error).message}`, { cause: error });
     }
     this.#database = database;
+    this.#inode = statSync(this.#path).ino;
     return database;
   }
 }
