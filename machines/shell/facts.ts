@@ -2,7 +2,7 @@ import type { Statement } from 'unbash';
 import { type Check, findCheck } from '../checks/check.ts';
 import { canonicalCommand, canonicalList, canonicalRedirect } from './canonical.ts';
 import { ending } from './exit-code.ts';
-import { parseShell, type Shell } from './parse.ts';
+import { MAX_COMMAND_CHARS, parseShell, type Shell } from './parse.ts';
 import { commandOnlyReads } from './read-only.ts';
 import { staticArgv, writesFile } from './words.ts';
 
@@ -37,7 +37,7 @@ export interface CommandFacts {
 export function commandFacts(command: string, workspace?: string): CommandFacts {
   const shell = parseShell(command);
   if ('problem' in shell) {
-    const canonical = command.trim().replace(/\s+/g, ' ');
+    const canonical = command.length > MAX_COMMAND_CHARS ? command : command.trim().replace(/\s+/g, ' ');
     return { canonical, writers: [canonical], exitIsAnswer: false, fixedOutcome: false, fixedExit: false };
   }
   const statements = withoutLeadingCd(shell.script.commands, workspace);
