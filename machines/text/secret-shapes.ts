@@ -87,7 +87,9 @@ const byLabel: Family = {
       r`((?:password|passphrase|_secret|_token|api_?key): )(?!${TYPE}\b)${NO_REFERENCE}[^\s"'\\(),;.<[{]{6,256}${END_OF_LINE}`,
     ),
     anyCase(r`(${LABEL}>)${NO_REFERENCE}[^\s<]{1,256}(?=</)`),
-    anyCase(r`(${LABEL}(?:${QUOTE})?,?(?:\s|\\n){1,40}(?:${QUOTE})?value${IS}(?:${QUOTE})?)${WORD}`),
+    anyCase(
+      r`(${LABEL}(?:${QUOTE})?,?(?:[\s\d:\u2192]|\\[nt]){1,60}(?:${QUOTE})?value${IS}(?:${QUOTE})?)${WORD}`,
+    ),
     ...argument(r`(?:--[a-z-]{0,20}(?:${LABEL}|pass)| -(?:store|key)pass) `, anyCase),
   ],
 };

@@ -9,6 +9,7 @@ import { falsification } from '../../machines/falsification/concern.ts';
 import { gateRunBy } from '../../machines/gates/gate.ts';
 import { factsWithoutDisk } from '../../machines/guard/without-disk.ts';
 import { capture } from '../../machines/text/capture.ts';
+import { maskSecrets } from '../../machines/text/secrets.ts';
 import { Findings } from './findings.ts';
 import type { Happening } from './run.ts';
 
@@ -55,6 +56,9 @@ export class Playback {
     const { workspace, settings } = this.#info;
     const isOwn = tools.some((tool) => toolName(tool, settings) === request.tool);
     const bare = describeCall(isOwn ? { ...request, kind: 'own' } : request, workspace);
+    // A finding quotes the start of these, and a secret that is cut short can no longer be recognised.
+    bare.command &&= maskSecrets(bare.command);
+    bare.args &&= maskSecrets(bare.args);
     const call = bare.changes ? { ...bare, ...factsWithoutDisk(request, []) } : bare;
     const verdict = judgeCall(supervisor, call);
     this.steps++;
@@ -62,6 +66,7 @@ export class Playback {
     if (verdict.withheld) this.findings.addRefusal(this.#step, verdict, call.digest);
 
     const outcome = describeResult(result, settings.outputCapChars, call.shell?.exitIsAnswer);
+    if (outcome.failed) outcome.output = maskSecrets(outcome.output);
     record({ type: 'call.finished', call, outcome });
     if (call.shell && isEditing(call) && !outcome.isError)
       record({ type: 'files.changed', paths: [], by: 'agent' });

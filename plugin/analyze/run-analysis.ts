@@ -60,7 +60,7 @@ export async function beginRun(run: RunStart, store?: Store): Promise<RunAnalysi
   };
 }
 
-/** Sends events straight to the machines. What is not stored needs no masking, which is a tenth of the work. */
+/** Sends events straight to the machines. Masking all of each is a tenth of the work, and only what is quoted needs it. */
 const unjournalled =
   (supervisor: Supervisor): RecordEvent =>
   (event) => {
