@@ -20,12 +20,14 @@ export interface Launch {
   patch?: object[];
   env?: Record<string, string | undefined>;
   task?: string;
+  /** A program, with its arguments, that becomes the harness. */
+  under?: string[];
 }
 
 /** Starts the real headless harness, with the packed plugin, a home of its own and no telemetry. */
 export function launchHarness(
   { home, workspace, stateDir }: Place,
-  { settings = {}, driver, patch = [], env, task = 'Fix the project.' }: Launch,
+  { settings = {}, driver, patch = [], env, task = 'Fix the project.', under = [] }: Launch,
 ) {
   const dshHome = join(home, '.dsh');
   mkdirSync(dshHome, { recursive: true });
@@ -41,7 +43,8 @@ export function launchHarness(
   ];
   const overlay = join(home, 'overlay.yml');
   writeFileSync(overlay, JSON.stringify(rows));
-  return execa(DSH[0], [DSH[1], '--profile', 'headless', '--patch', overlay, task], {
+  const [program, ...args] = [...under, ...DSH, '--profile', 'headless', '--patch', overlay, task];
+  return execa(program, args, {
     cwd: workspace,
     extendEnv: false,
     env: {

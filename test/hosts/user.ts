@@ -34,7 +34,10 @@ export function makeUser(files?: Record<string, string>) {
     env,
     run,
     putHome,
-    steersman: (args: string[], options = {}) => run(process.execPath, [BIN, ...args], options),
+    steersman(args: string[], { under = [], ...options } = {}) {
+      const [program, ...rest] = [...under, process.execPath, BIN, ...args];
+      return run(program, rest, options);
+    },
     configure: (settings: object) =>
       putHome(
         `${process.platform === 'darwin' ? 'Library/Preferences' : '.config'}/steersman/config.json`,
