@@ -62,7 +62,7 @@ export class Workspace {
     // Reading a few changed files again next time is quicker than saving the whole cache now.
     const wasSlow = performance.now() - readingFrom > SAVE_MS.fixed + next.size * SAVE_MS.perFolder;
     // A process that has just started is slow even when it has read nothing.
-    if (wasSlow && [...next].some(([path, folder]) => cached.get(path) !== folder)) this.#cache.save(next);
+    if ([...next].some(([path, folder]) => cached.get(path) !== folder)) this.#cache.update(next, wasSlow);
     return tree;
   }
 

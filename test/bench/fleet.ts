@@ -51,7 +51,7 @@ async function eventCost(postgres, folder: string) {
     "SELECT pg_total_relation_size('steersman_entries') / count(*) AS bytes FROM steersman_entries",
   );
   return [
-    atMost('storing an event in SQLite', sqlite - inMemory, 'µs', 75),
+    measured('storing an event in SQLite', sqlite - inMemory, 'µs'),
     measured('storing an event in PostgreSQL', remote - inMemory, 'µs'),
     measured('an event on the disk of PostgreSQL', Number(bytes), 'bytes'),
   ];

@@ -18,6 +18,7 @@ const SUITES = [
   'insights',
   'harness',
   'langgraph',
+  'commands',
 ];
 
 program

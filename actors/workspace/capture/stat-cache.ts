@@ -29,10 +29,15 @@ export interface CachedFolder {
 /** Folders by root-relative path. Every object that it names is in the store. */
 export type CachedFolders = Map<string, CachedFolder>;
 
+const SAVE_PAUSE_MS = 5000;
+/** Pruning keeps only the objects of the saved cache for good, so what is not saved lapses well before it could strike. */
+const UNSAVED_MS = 60 * 60 * 1000;
+
 /** Spares a capture from reading files that have not changed. Losing it costs only time. */
 export class StatCache {
   readonly #file: string;
-  #loaded?: { version: string; folders: CachedFolders };
+  #loaded?: { version: string; folders: CachedFolders; until?: number };
+  #savedAt = -Infinity;
 
   constructor(store: ObjectStore) {
     this.#file = store.file('stat-cache');
@@ -42,13 +47,19 @@ export class StatCache {
   load(): CachedFolders {
     try {
       const version = versionOf(this.#file);
-      if (this.#loaded?.version !== version) {
+      if (this.#loaded?.version !== version || Date.now() > (this.#loaded.until ?? Infinity)) {
         this.#loaded = { version, folders: new Map(deserialize(readFileSync(this.#file))) };
       }
       return this.#loaded.folders;
     } catch {
       return new Map();
     }
+  }
+
+  /** Keeps a capture's folders for this process's next one, and now and then for other processes too. */
+  update(folders: CachedFolders, isWorthSaving: boolean): void {
+    if (isWorthSaving && performance.now() - this.#savedAt > SAVE_PAUSE_MS) this.save(folders);
+    else if (this.#loaded) this.#loaded = { until: Date.now() + UNSAVED_MS, ...this.#loaded, folders };
   }
 
   /** Replaces the cache in one step, so that processes need no lock and may be killed. */
@@ -58,6 +69,7 @@ export class StatCache {
     const version = versionOf(draft);
     renameSync(draft, this.#file);
     this.#loaded = { version, folders };
+    this.#savedAt = performance.now();
   }
 }
 
