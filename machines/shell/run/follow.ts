@@ -7,7 +7,7 @@ import {
   type Statement,
   type SyntaxNode,
 } from 'unbash';
-import { parseShell, type Unreadable } from '../parse.ts';
+import { MAX_COMMAND_CHARS, parseShell, type Unreadable } from '../parse.ts';
 import { UNKNOWN } from '../words.ts';
 import { assign, type RunningShell, runBuiltin } from './builtins.ts';
 import { missingFile } from './conditions.ts';
@@ -59,7 +59,8 @@ export function followCommand(command: string, place: Place): Invocation[] | Unr
 
 /** Follows shell source, and gives what it would print. */
 function runSource(source: string, state: ShellState, trace: Trace, stdin?: string): string {
-  trace.spend(source.length * 4);
+  // Past the limit, the parser refuses at once, and names it.
+  if (source.length <= MAX_COMMAND_CHARS) trace.spend(source.length * 4);
   const shell = parseShell(source);
   if ('problem' in shell) throw new Unparsable(shell.problem);
   return runList(shell.script.commands, state, trace, stdin);
