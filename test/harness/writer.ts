@@ -15,16 +15,19 @@ const {
 const output = 'export const value = compute(input);\n'.repeat(20);
 const host = { name: 'writer', warn: (message) => console.error(message) };
 
-if (waitForStart) {
-  writeSync(1, 'ready\n');
-  await text(process.stdin);
-}
-const steersman = new Steersman(settings);
 let next = 0;
-await Promise.all(Array.from({ length: lanes }, write));
-await steersman.close();
 
-async function write() {
+export async function work() {
+  if (waitForStart) {
+    writeSync(1, 'ready\n');
+    await text(process.stdin);
+  }
+  const steersman = new Steersman(settings);
+  await Promise.all(Array.from({ length: lanes }, () => write(steersman)));
+  await steersman.close();
+}
+
+async function write(steersman) {
   while (next < calls) {
     const id = sessions[next % sessions.length];
     const request = { id: `${name}.${next}`, tool: 'read', args: { file_path: `src/${name}/${next++}.ts` } };

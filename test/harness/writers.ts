@@ -7,15 +7,22 @@ import { build } from 'rolldown';
 import { parseEntry, verifyChain } from '../../actors/journal/read.ts';
 import { CACHE, ROOT } from './install.ts';
 
-const WRITER = join(CACHE, 'writer/writer.js');
+const WRITER = join(CACHE, 'writer/writer-start.cjs');
 
-// As one bundle it starts several times sooner, which counts when it is killed hundreds of times.
-await build({
-  input: join(ROOT, 'test/harness/writer.ts'),
-  platform: 'node',
-  external: ['execa', 'libsql', 'pg'],
-  output: { dir: dirname(WRITER) },
-});
+await build(
+  ['writer', 'writer-start'].map((name) => ({
+    input: join(ROOT, `test/harness/${name}.ts`),
+    platform: 'node',
+    external: ['execa', 'libsql', 'pg'],
+    output: {
+      file: join(dirname(WRITER), `${name}.cjs`),
+      format: 'cjs',
+      codeSplitting: false,
+      dynamicImportInCjs: false,
+      minify: { compress: true, mangle: true, codegen: { asciiOnly: true } },
+    },
+  })),
+);
 
 /** Starts writer processes, and holds a store to what they were told is stored. Their lines go to files in `folder`. */
 export function writersIn(folder: string) {

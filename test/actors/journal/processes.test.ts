@@ -54,11 +54,14 @@ describe('processes that share SQLite', () => {
   it('lose no acknowledged event in 200 kills', { timeout: 300_000 }, async () => {
     const place = makePlace({});
     const writers = writersIn(place.root);
-    await killWriters(writers, 200, { settings: { stateDir: place.stateDir }, sessions: ['a', 'b', 'c'] });
+    const job = { settings: { stateDir: place.stateDir }, sessions: ['a', 'b', 'c'] };
+    // Writers that end by themselves leave bytecode, from which the others start sooner.
+    for (const calls of [3, 3]) await writers.start({ ...job, calls }).ended;
+    await killWriters(writers, 200, job);
     await deliver(place);
     const audit = await writers.audit(storeFor(place));
     expect(audit).toMatchObject(SOUND);
-    expect(audit.acknowledged).toBeGreaterThanOrEqual(200);
+    expect(audit.acknowledged).toBeGreaterThanOrEqual(212);
   });
 
   it('go on when no file can grow, say so once, and leave a sound journal', async () => {
