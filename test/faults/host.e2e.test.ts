@@ -74,7 +74,7 @@ describe('a harness that is killed', () => {
   it('in mid-gate resumes with the gate interrupted, and does not run it again unasked', async () => {
     const { place, sleeper, hasBegun, left } = withSleeper();
     const script = [claim('add subtracts'), read('add.js'), fix, verify()];
-    const settings = strictWith(`test -e begun.log || ${sleeper()}`);
+    const settings = strictWith(`test -e begun.log || ${sleeper(1500)}`);
     expect(
       (await runHarness(place, { settings, script, onLaunch: killedWhen(hasBegun) })).exitCode,
     ).toBeUndefined();
@@ -88,7 +88,9 @@ describe('a harness that is killed', () => {
     expect(resumed.notices.join('\n')).toContain('interrupted');
     expect(resumed.results.at(-1)).toMatch(GUARDED);
     expect(seen.of('effect.started')).toHaveLength(1);
-    expect([resumed.exitCode, left()]).toEqual([0, []]);
+    expect(resumed.exitCode).toBe(0);
+    // Like any command of the host's shell, the gate outlives a SIGKILL of the host, and ends in its own time.
+    await until(() => left().length === 0);
   });
 
   it('in mid-checkpoint takes it again on resume, and can roll back', async () => {
