@@ -1,4 +1,4 @@
-import { type AnyStateMachine, assign, setup } from 'xstate';
+import { type AnyStateMachine, assign, enqueueActions, setup } from 'xstate';
 import type { Concern, Notice } from '../../machines/concern.ts';
 import type { SessionEvent, SessionInfo } from '../../machines/events.ts';
 import { withNotice } from '../../machines/notices.ts';
@@ -27,23 +27,18 @@ export function createSupervisorMachine(concerns: Concern[]) {
       string,
       AnyStateMachine
     >,
-    guards: {
-      settlesEffect: ({ event }) => settledEffect(event) !== undefined,
-    },
     actions: {
-      fanOut({ context, event, self }) {
+      fanOut: enqueueActions(({ context, event, enqueue, self }) => {
         const { children } = self.getSnapshot();
         const delegated = 'call' in event && event.call.subagent !== undefined;
         for (const concern of listeners(event.type)) {
-          const child = children[concern.id];
-          const snapshot = child?.getSnapshot();
+          const snapshot = children[concern.id]?.getSnapshot();
           if (snapshot?.status !== 'active' || (delegated && !concern.governsSubagents)) continue;
-          if (!concern.ignores?.(event, snapshot, context.session)) child?.send(event);
+          if (!concern.ignores?.(event, snapshot, context.session)) enqueue.sendTo(concern.id, event);
         }
-      },
-      settleEffect: assign(({ context, event }) => ({
-        running: context.running.filter((id) => id !== settledEffect(event)),
-      })),
+        const settled = event.type === 'effect.interrupted' ? event.id : event.effect;
+        if (settled) enqueue.assign({ running: context.running.filter((id) => id !== settled) });
+      }),
       announce: assign({
         notices: ({ context }) => withNotice(context.notices, 'status', statusLine(context.session)),
       }),
@@ -102,13 +97,10 @@ export function createSupervisorMachine(concerns: Concern[]) {
       'effect.started': { actions: ['trackEffect', 'fanOut'] },
       'fault.occurred': { actions: 'reportFault' },
       'notices.delivered': { actions: ['forgetNotices', 'fanOut'] },
-      '*': [{ guard: 'settlesEffect', actions: ['settleEffect', 'fanOut'] }, { actions: 'fanOut' }],
+      '*': { actions: 'fanOut' },
     },
   });
 }
-
-const settledEffect = (event: SessionEvent) =>
-  event.type === 'effect.interrupted' ? event.id : event.effect;
 
 function routeEvents(concerns: Concern[]): (type: string) => Concern[] {
   const routes = new Map<string, Concern[]>();

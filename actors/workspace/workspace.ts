@@ -61,8 +61,10 @@ export class Workspace {
     await writer.flush();
     // Reading a few changed files again next time is quicker than saving the whole cache now.
     const wasSlow = performance.now() - readingFrom > SAVE_MS.fixed + next.size * SAVE_MS.perFolder;
+    if (writer.hasMany) this.#cache.save(next);
     // A process that has just started is slow even when it has read nothing.
-    if ([...next].some(([path, folder]) => cached.get(path) !== folder)) this.#cache.update(next, wasSlow);
+    else if ([...next].some(([path, folder]) => cached.get(path) !== folder))
+      this.#cache.update(next, wasSlow);
     return tree;
   }
 

@@ -25,6 +25,11 @@ export class ObjectWriter {
     this.#store = store;
   }
 
+  /** Whether there are enough new objects for a pack. */
+  get hasMany(): boolean {
+    return this.#seen.size >= PACK_FROM;
+  }
+
   async add(type: ObjectType, id: string, content: Buffer): Promise<void> {
     if (this.#seen.has(id)) return;
     this.#seen.add(id);
