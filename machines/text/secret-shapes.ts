@@ -1,12 +1,5 @@
-/**
- * Secrets that are known in one way. Each pattern's first group is the context that stays, and the rest of its match
- * is the secret. Whatever follows a start is bounded or consumed, so that matching is linear.
- */
-export interface Family {
-  /** Found in every text that a pattern matches. */
-  hint: RegExp;
-  patterns: RegExp[];
-}
+// Whatever follows the start of a pattern is bounded or consumed, so that matching takes linear time.
+import { when } from './sieve.ts';
 
 const r = String.raw;
 const anyCase = (source: string) => new RegExp(source, 'gi');
@@ -39,25 +32,23 @@ const PREFIXED = [
   r`ATATT[\w=-]{30,}|eyJ[\w-]{8,256}\.[\w-]{8,}(?:\.[\w-]*)?`,
 ].join('|');
 
-const byShape: Family = {
-  hint: /-----BEGIN|[sr]k[-_]|whsec_|gh[pousr]_|pat[-_]|gl[rd]t-|xox|xapp|a[ks]ia|aiza|npm_|hf_|r8_|ntn_|dop_v|lin_api|sbp_|xai-|pplx|pypi-|tvly|gocspx|ya29|hvs\.|sg\.|age-secret|atatt|eyj/i,
-  patterns: [
-    /()-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,20}-----[\s\S]*?(?:-----END [A-Z ]{0,40}-----|$)/g,
-    exact(`()${START}(?:${PREFIXED})`),
-  ],
-};
+/** It starts at the mark that ends a prefix, which most characters fail at once. */
+const SIGN_OF_PREFIX =
+  /[-_.](?<=(?:[sr]k|whsec|gh[pousr]|pat|gl[rd]t|xox.|xapp|npm|hf|r8|ntn|dop|lin|sbp|xai|pplx|pypi|tvly|GOCSPX|ya29|hvs|SG|AGE|KEY|BLOCK).)|A(?:[KS]IA|Iza|TATT)|eyJ/;
 
-const inAddress: Family = {
-  hint: /:\/\/|@tcp\(|:5432:/i,
-  patterns: [
-    /(:\/\/[^\s:@/]{0,128}:)(?!\$[{A-Z])(?:[^\s/"']{1,256}|(?!\d+\/)[^\s@"']{1,256})(?=@)/g,
-    /(https?:\/\/)[\w-]{20,256}(?=@)/g,
-    /(\/\/(?:hooks\.slack\.com\/services|discord(?:app)?\.com\/api\/webhooks)\/|\/\/api\.telegram\.org\/bot)[\w/:-]{16,}/g,
-    /([?&](?:key|sig|auth|(?:x-amz-|x-goog-)?signature)=)[\w%.~+/=-]{16,}/gi,
-    /(\w:)[^\s:"']{1,128}(?=@tcp\()/g,
-    /(:5432:[\w*-]{1,64}:[\w*-]{1,64}:)[^\s"'\\]+/g,
-  ],
-};
+const byShape = when(SIGN_OF_PREFIX, () => [
+  /()-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,20}-----[\s\S]*?(?:-----END [A-Z ]{0,40}-----|$)/g,
+  exact(`()${START}(?:${PREFIXED})`),
+]);
+
+const inAddress = when(/:\/\/|:5432:|@tcp\(/, () => [
+  /(:\/\/[^\s:@/]{0,128}:)(?!\$[{A-Z])(?:[^\s/"']{1,256}|(?!\d+\/)[^\s@"']{1,256})(?=@)/g,
+  /(https?:\/\/)[\w-]{20,256}(?=@)/g,
+  /(\/\/(?:hooks\.slack\.com\/services|discord(?:app)?\.com\/api\/webhooks)\/|\/\/api\.telegram\.org\/bot)[\w/:-]{16,}/g,
+  /([?&](?:key|sig|auth|(?:x-amz-|x-goog-)?signature)=)[\w%.~+/=-]{16,}/gi,
+  /(\w:)[^\s:"']{1,128}(?=@tcp\()/g,
+  /(:5432:[\w*-]{1,64}:[\w*-]{1,64}:)[^\s"'\\]+/g,
+]);
 
 const LABEL = r`(?:secret|token|passw(?:or)?d|passphrase|credentials?|secret_key_base|[_-](?:pass|pwd?|auth)|(?:api|access|private|secret|account|signing|encryption|master|license|subscription)[_ -]?key|key-data)`;
 /** Labels that are as often on something harmless, so that the value must look made by a machine. */
@@ -66,33 +57,41 @@ const COLOUR = r`(?:(?:\x1b|\\u001b)\[[\d;]{0,12}[mK]){0,4}`;
 const IS = r`(?:${QUOTE}\]?)?${COLOUR}[ \t]{0,24}(?:: ?(?:string|str) ?=|:=|=>|[:=])${COLOUR}[ \t]{0,24}${COLOUR}`;
 const TYPE = '(?:string|number|boolean|unknown|undefined|required|optional|missing|invalid|password)';
 
-const byLabel: Family = {
-  hint: /secret|token|pass[wp=:]|[_-]p(?:ass|w|at)|pwd|key|credential|auth|_salt|bearer|cookie|identified /i,
-  patterns: [
-    anyCase(r`(${START}authorization${IS}(?:${QUOTE})?(?:\w{3,10} )?(?!\w{3,10} )|\bbearer )[\w.~+/=:-]{8,}`),
-    anyCase(r`(${START}cookie: ?)[\w.-]{1,64}=[^\n"'\\]{8,}`),
-    anyCase(`(${LABEL}${IS}(${QUOTE}))${QUOTED}`),
-    anyCase(r`( (["'])[\w=-]{0,40}${LABEL}=)${QUOTED}`),
-    anyCase(
-      r`((?:password[ (]|identified (?:with \w{1,40} )?by |(?:password|token|key|secret) is |_(?:password|token|key|secret)${QUOTE}, ?)(${QUOTE}))${QUOTED}`,
-    ),
-    exact(
-      r`((?:SECRET|TOKEN|PASSWORD|_PASS|_PWD|API_KEY)=)${NO_REFERENCE}[^\s"'\\=][^\s"'\\]{0,256}${END_OF_LINE}`,
-    ),
-    anyCase(`((?:${LABEL}|;pwd)${COLOUR}=)${WORD}`),
-    anyCase(`(${LABEL}${IS}(?:${QUOTE})?)${generated(6)}`),
-    anyCase(`(${WEAK_LABEL}${IS}(?:${QUOTE})?)${generated(12)}`),
-    anyCase(r`((?:${LABEL}|requirepass)(?: is:?| to)? )${generated(7)}`),
-    anyCase(
-      r`((?:password|passphrase|_secret|_token|api_?key): )(?!${TYPE}\b)${NO_REFERENCE}[^\s"'\\(),;.<[{]{6,256}${END_OF_LINE}`,
-    ),
-    anyCase(r`(${LABEL}>)${NO_REFERENCE}[^\s<]{1,256}(?=</)`),
-    anyCase(
-      r`(${LABEL}(?:${QUOTE})?,?(?:[\s\d:\u2192]|\\[nt]){1,60}(?:${QUOTE})?value${IS}(?:${QUOTE})?)${WORD}`,
-    ),
-    ...argument(r`(?:--[a-z-]{0,20}(?:${LABEL}|pass)| -(?:store|key)pass) `, anyCase),
-  ],
-};
+const inHeader = when(/authorization|bearer |cookie:/i, () => [
+  anyCase(r`(${START}authorization${IS}(?:${QUOTE})?(?:\w{3,10} )?(?!\w{3,10} )|\bbearer )[\w.~+/=:-]{8,}`),
+  anyCase(r`(${START}cookie: ?)[\w.-]{1,64}=[^\n"'\\]{8,}`),
+]);
+
+const BEFORE_SIGN =
+  /(?:secret|token|pass(?:\w{2,6})?|key(?:_base|-data)?|credentials?|auth|pwd?|_pat|_salt)(?:[\\"'`\]]|(?:\\u001b|.)\[[\d;]{0,12}[mK]){0,9}[ \t]{0,24}[:=]/i;
+
+const assigned = when(BEFORE_SIGN, () => [
+  anyCase(`(${LABEL}${IS}(${QUOTE}))${QUOTED}`),
+  anyCase(r`( (["'])[\w=-]{0,40}${LABEL}=)${QUOTED}`),
+  exact(
+    r`((?:SECRET|TOKEN|PASSWORD|_PASS|_PWD|API_KEY)=)${NO_REFERENCE}[^\s"'\\=][^\s"'\\]{0,256}${END_OF_LINE}`,
+  ),
+  anyCase(`((?:${LABEL}|;pwd)${COLOUR}=)${WORD}`),
+  anyCase(`(${LABEL}${IS}(?:${QUOTE})?)${generated(6)}`),
+  anyCase(`(${WEAK_LABEL}${IS}(?:${QUOTE})?)${generated(12)}`),
+  anyCase(
+    r`((?:password|passphrase|_secret|_token|api_?key): )(?!${TYPE}\b)${NO_REFERENCE}[^\s"'\\(),;.<[{]{6,256}${END_OF_LINE}`,
+  ),
+]);
+
+const BEFORE_GAP = new RegExp(r`(?:${LABEL}|pass|_key)[\s(>,\\"']|key is |identified `, 'i');
+
+const introduced = when(BEFORE_GAP, () => [
+  anyCase(
+    r`((?:password[ (]|identified (?:with \w{1,40} )?by |(?:password|token|key|secret) is |_(?:password|token|key|secret)${QUOTE}, ?)(${QUOTE}))${QUOTED}`,
+  ),
+  anyCase(r`((?:${LABEL}|requirepass)(?: is:?| to)? )${generated(7)}`),
+  anyCase(r`(${LABEL}>)${NO_REFERENCE}[^\s<]{1,256}(?=</)`),
+  anyCase(
+    r`(${LABEL}(?:${QUOTE})?,?(?:[\s\d:\u2192]|\\[nt]){1,60}(?:${QUOTE})?value${IS}(?:${QUOTE})?)${WORD}`,
+  ),
+  ...argument(r`(?:--[a-z-]{0,20}(?:${LABEL}|pass)| -(?:store|key)pass) `, anyCase),
+]);
 
 /** The rest of one simple command, which may go on over several lines. */
 const THEN = r`\b(?:\\\n|[^\n|;]){0,300}?`;
@@ -105,15 +104,25 @@ const PASSWORD_OPTION = [
 ].join('|');
 const READS_PASSWORD = r`(?:sudo -S|(?:sudo )?chpasswd|[^\n|;]{0,200}(?:--password-stdin|--with-token|secret set))`;
 
-const byProgram: Family = {
-  hint: /curl|wget|mysql|mariadb|7z |sshpass|login|mongo|redis-cli|sqlcmd|zip |ldap|openssl|secret set|[th]passwd|sudo -S|-stdin/i,
-  patterns: [
-    exact(r`(\bmysql\w{0,8}${THEN} (')-p)${QUOTED}`),
-    ...argument(`${START}(?:${PASSWORD_OPTION})`),
-    exact(
-      r`(\b(?:echo|printf) (?:-n )?["']?)(?!["'])${NO_REFERENCE}[^\n|]{1,256}?(?=["']? ?\| ?${READS_PASSWORD})`,
-    ),
-  ],
-};
+const PROGRAM =
+  /curl|wget|mysql|mariadb|7z |sshpass|login|mongo|redis-cli|sqlcmd|zip |ldap|openssl|secret set|[th]passwd|sudo -S|-stdin|with-token/;
 
-export const FAMILIES = [byShape, inAddress, byProgram, byLabel];
+const byProgram = when(PROGRAM, () => [
+  exact(r`(\bmysql\w{0,8}${THEN} (')-p)${QUOTED}`),
+  ...argument(`${START}(?:${PASSWORD_OPTION})`),
+  exact(
+    r`(\b(?:echo|printf) (?:-n )?["']?)(?!["'])${NO_REFERENCE}[^\n|]{1,256}?(?=["']? ?\| ?${READS_PASSWORD})`,
+  ),
+]);
+
+/** Ordinary text meets four hints, and no pattern. */
+export const SIEVES = [
+  byShape,
+  inAddress,
+  when(/ ["']?-|\|/, () => [byProgram]),
+  when(/secret|token|pass|key|credential|auth|pwd|_(?:pw|pat|salt)|bearer|cookie|identified/i, () => [
+    inHeader,
+    assigned,
+    introduced,
+  ]),
+];

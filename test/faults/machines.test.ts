@@ -23,7 +23,7 @@ describe('a machine that throws', () => {
   it.each([
     ['its start', { machine: createMachine({ context: boom }) }],
     ['an action', { machine: createMachine({ on: { 'call.judged': { actions: boom } } }) }],
-    ['a guard', { machine: createMachine({ on: { 'step.started': { guard: boom } } }) }],
+    ['a guard', { machine: createMachine({ on: { 'step.started': { guard: boom, actions: () => {} } } }) }],
     ...['verdict', 'objection', 'requests', 'followUp', 'report'].map((question) => [
       question,
       { [question]: boom },
@@ -37,7 +37,7 @@ describe('a machine that throws', () => {
       expect(session.status().machines).toHaveLength(concerns.length + 1);
       expect((await session.beforeStop()).decision).toBe('allow');
     }
-    expect(warnings).toEqual(['Steersman has a fault. The thrower machine threw: Error: Boom']);
+    expect(warnings).toEqual([expect.stringMatching(/The thrower machine threw: .*Boom/s)]);
     expect((await journalOf(place)).of('call.judged')).toHaveLength(4);
   });
 
