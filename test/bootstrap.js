@@ -2,7 +2,8 @@
 import { execSync } from 'node:child_process';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 
-const NPM_CI = 'npm ci --include=dev --no-audit --no-fund --dry-run=false';
+// npm hands its own flags down to scripts, as in `npm install -g` and `npm pack --dry-run`.
+const NPM_CI = 'npm ci --include=dev --no-audit --no-fund --global=false --dry-run=false';
 
 const PARTS = {
   // With its scripts, npm would run `prepare`, and so this file again.
@@ -16,6 +17,15 @@ const PARTS = {
   hosts: ['test/hosts/pinned', 'package-lock.json', `${NPM_CI} --ignore-scripts`],
   peers: ['test/bench/peers', 'package-lock.json', NPM_CI],
 };
+
+// For `npm install -g GIT_URL`, npm links its temporary clone, deletes it, and reports success.
+const { _PACOTE_NO_PREPARE_: fromGit, npm_config_global, npm_config_install_links } = process.env;
+if (fromGit && npm_config_global === 'true' && npm_config_install_links !== 'true') {
+  console.error(
+    'npm cannot build a global install from git. Run `npm pack GIT_URL`, and install that tarball.',
+  );
+  process.exit(1);
+}
 
 const parts = process.argv.slice(2);
 // `prepare` names no part. It also follows a package manager's own install, which must be left as it is.

@@ -5,7 +5,7 @@ import type { Context, Tools } from './contract.ts';
 
 const TESTED_VERSION = '0.1.0-rc.8';
 
-const NEEDED: (keyof Tools)[] = ['register', 'restrict', 'presentAs', 'get', 'schemas', 'execute'];
+const NEEDED: (keyof Tools)[] = ['register', 'restrict', 'guard', 'presentAs', 'get', 'schemas', 'execute'];
 
 /** Warns on a version of the harness that has not been tested, and throws on one that could not be supervised. */
 export function checkHost({ tools }: Context): void {
