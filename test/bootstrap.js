@@ -1,5 +1,5 @@
 // Installs what a script needs on a fresh clone: `node test/bootstrap.js [PART…]`. It may use only Node itself.
-import { execSync } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 
 // npm hands its own flags down to scripts, as in `npm install -g` and `npm pack --dry-run`.
@@ -40,6 +40,9 @@ function install(part, path, lockFile, command) {
   const stamp = new URL('node_modules/.installed-lock', folder);
   if (existsSync(stamp) && readFileSync(stamp, 'utf8') === lock) return;
   console.error(`Installing the ${part}…`);
-  execSync(command, { cwd: folder, stdio: ['ignore', 2, 2] });
+  if (spawnSync(command, { cwd: folder, shell: true, stdio: ['ignore', 2, 2] }).status !== 0) {
+    console.error(`Could not install the ${part}: "${command}" failed in ${path}.`);
+    process.exit(1);
+  }
   writeFileSync(stamp, lock);
 }
