@@ -42,7 +42,7 @@ export const fileRules: CommandRule[] = [
   },
   {
     ...DELETING,
-    programs: 'rm unlink srm',
+    programs: 'rm unlink srm wipe',
     judge(it) {
       const options = new Options(it.args);
       return removals(it, options.operands, options.has('-r', '-R', '--recursive'));
@@ -72,6 +72,15 @@ export const fileRules: CommandRule[] = [
     programs: 'mv',
     judge: (it) =>
       it.args.at(-1) === '/dev/null' ? removals(it, new Options(it.args).operands.slice(0, -1), true) : false,
+  },
+  {
+    ...DELETING,
+    programs: 'tar',
+    when: /--remove-files/,
+    judge(it) {
+      const [archive = '', ...files] = tarOperands(it.args) ?? [];
+      return archive === '/dev/null' && removals(it, files, true);
+    },
   },
   { ...OVERWRITING, programs: 'cp mv install scp', judge: copies },
   {
