@@ -74,6 +74,8 @@ describe.runIf(canMount)('a read-only disk', () => {
     const { under, makeReadOnly } = await smallDisk(user);
     const hook = hookOf(user, under);
     await hook('PreToolUse', shellCall('touch first', 'first'));
+    // As after any clean end, the journal then has no write-ahead log.
+    await user.steersman(['verify'], { under });
     await makeReadOnly();
 
     const run = await runHarness(user, { script: WORK, under });

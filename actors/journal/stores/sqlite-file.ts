@@ -3,7 +3,7 @@ import { dirname } from 'node:path';
 import Database from 'libsql';
 import { pendingMigrations } from './migrations.ts';
 import type { Value } from './sql-store.ts';
-import { trimLog } from './write-ahead-log.ts';
+import { addressOf, trimLog } from './write-ahead-log.ts';
 
 const LOCK_WAIT_MS = 2000;
 
@@ -61,7 +61,7 @@ export class SqliteFile {
     mkdirSync(dirname(this.#path), { recursive: true, mode: 0o700 });
     // SQLite gives its side files the mode of this one. Closing a file drops this process's locks on it, so only a new one is touched.
     if (!existsSync(this.#path)) closeSync(openSync(this.#path, 'a', 0o600));
-    const database = new Database(this.#path, { timeout: LOCK_WAIT_MS });
+    const database = new Database(addressOf(this.#path), { timeout: LOCK_WAIT_MS });
     try {
       migrate(database, this.#migrations);
       // In WAL mode a commit then survives any end of the process, with no wait for the disk.
