@@ -36,8 +36,14 @@ export async function extendLedger(
     if (!last || !lastEvent) return proposals;
     for (const event of events) foldProposal(proposals, event);
     const record = {
-      ...{ id, workspace: project, head: { seq: last.seq, hash: last.hash }, updatedAt: lastEvent.at },
-      ...{ host: '', mode: '', refusals: 0, unverified: false },
+      id,
+      workspace: project,
+      head: { seq: last.seq, hash: last.hash },
+      updatedAt: lastEvent.at,
+      host: '',
+      mode: '',
+      refusals: 0,
+      unverified: false,
       state: inForce(proposals).length > 0 ? 'in force' : NOTHING_IN_FORCE,
     };
     if (await store.append(record, head, entries)) return proposals;

@@ -24,7 +24,9 @@ const listener = getRequestListener(
   createApi(inspection, tokens).get('/', (context) => context.html(PAGE)).fetch,
 );
 const vite = await createServer({
-  ...{ root: ROOT, configFile: false, appType: 'custom' },
+  root: ROOT,
+  configFile: false,
+  appType: 'custom',
   optimizeDeps: { entries: 'inspector/page/main.ts' },
   server: { host: '127.0.0.1', cors: false, watch: { ignored: [`${CACHE}/**`, '**/dist/**'] } },
 });

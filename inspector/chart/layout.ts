@@ -43,7 +43,8 @@ async function draw(graph: Graph): Promise<Drawing> {
   return {
     name: graph.name,
     transitions: graph.transitions,
-    ...{ width: placed.width ?? 0, height: placed.height ?? 0 },
+    width: placed.width ?? 0,
+    height: placed.height ?? 0,
     states: drawnStates(graph.root, placed.children?.[0], 0),
     arrows: links.map(({ id, lines, leads }, index) => {
       const { sections = [], labels = [] } = (placed.edges?.[index] ?? {}) as ElkExtendedEdge;

@@ -99,8 +99,15 @@ export class ObservedActors implements Recordings {
     if (system.take && system.take.bodies.length < EVENTS_PER_RECORDING) return system.take;
     const [root = path] = path.split('/');
     const record = {
-      ...{ id: `${root}-${++this.#count}`, host: OBSERVED_HOST, workspace: root, mode: '', state: '' },
-      ...{ refusals: 0, unverified: false, head: { seq: 0, hash: '' }, updatedAt: 0 },
+      id: `${root}-${++this.#count}`,
+      host: OBSERVED_HOST,
+      workspace: root,
+      mode: '',
+      state: '',
+      refusals: 0,
+      unverified: false,
+      head: { seq: 0, hash: '' },
+      updatedAt: 0,
     };
     system.take = { record, bodies: [], frames: [system.take?.frames.at(-1) ?? []] };
     return system.take;

@@ -41,7 +41,12 @@ export class PartTracer {
         known && known.context === context
           ? known
           : {
-              ...{ path, name, depth: parent.depth + 1, status: 'active', value, context },
+              path,
+              name,
+              depth: parent.depth + 1,
+              status: 'active',
+              value,
+              context,
               chart: this.#catalogue.add(machine),
               move: (known && moveOf(part, known.value, this.#seq)) ?? known?.move,
             };

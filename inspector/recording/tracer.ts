@@ -44,7 +44,12 @@ export class Tracer {
     if (known?.path === path && known.move === move) return known;
     const { status, value, context, output, error } = snapshot;
     const state = {
-      ...{ path, name: nameOf(actor), depth: depthOf(actor), status, value, move },
+      path,
+      name: nameOf(actor),
+      depth: depthOf(actor),
+      status,
+      value,
+      move,
       chart: isMachine(actor.logic) ? this.#catalogue.add(actor.logic) : undefined,
       context: context ?? { output, error },
     };

@@ -71,7 +71,10 @@ export const challengeUpdates = {
     const text = `A challenger with a fresh context has read the ledger, and offers these hypotheses.${quoteOutput({ output: listed.join('\n') })}\nTest them with ${context.toolName} {action: "experiment", experimentCommand}.`;
     return {
       ...round,
-      ...{ noveltyRefusals: 0, violations: 0, cause: undefined, step: { edited: false, violated: false } },
+      noveltyRefusals: 0,
+      violations: 0,
+      cause: undefined,
+      step: { edited: false, violated: false },
       notices: withNotice(context.notices, 'challenger', text),
     };
   },

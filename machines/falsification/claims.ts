@@ -34,10 +34,16 @@ export function withNewClaim(context: LoopContext, proposal: ClaimProposal): Par
   );
   const baseline = context.runs[predictedGateId];
   const claim: Claim = {
-    ...{ id: `C${context.counts.claims + 1}`, rootCause, predictedGateId, predictedOutcome, status: 'open' },
+    id: `C${context.counts.claims + 1}`,
+    rootCause,
+    predictedGateId,
+    predictedOutcome,
+    status: 'open',
     ...(survivor && { hypothesisId: survivor.id }),
     failures: baseline?.status === 'failed' ? [baseline.digest] : [],
-    ...{ extensions: 0, edited: false, editSteps: 0 },
+    extensions: 0,
+    edited: false,
+    editSteps: 0,
   };
   return {
     claims: [...context.claims.slice(1 - KEPT_CLAIMS), claim],

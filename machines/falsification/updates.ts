@@ -48,14 +48,19 @@ export const updates = {
     const armed = { ...context, gates: event.gates.map((gate) => knowGate(gate, context.workspace)) };
     return {
       ...endEpisode(context),
-      ...{ gates: armed.gates, armed: { by: event.by, at: event.at }, cause: undefined, violations: 0 },
+      gates: armed.gates,
+      armed: { by: event.by, at: event.at },
+      cause: undefined,
+      violations: 0,
       ...tell(context, 'loop', say.armed(armed, event.by)),
     };
   },
   disarm: ({ context, event }: Input): Update =>
     event.type === 'loop.disarmed'
       ? {
-          ...{ armed: undefined, cause: event.reason, experiment: undefined },
+          armed: undefined,
+          cause: event.reason,
+          experiment: undefined,
           gates: context.registry.map((gate) => knowGate(gate, context.workspace)),
           claims: amendClaim(context, () => ({ status: 'withdrawn' })),
           hypotheses: withoutOpen(context.hypotheses),
@@ -63,7 +68,10 @@ export const updates = {
         }
       : {},
   resume: ({ context }: Input): Update => ({
-    ...{ noveltyRefusals: 0, violations: 0, cause: undefined, step: { edited: false, violated: false } },
+    noveltyRefusals: 0,
+    violations: 0,
+    cause: undefined,
+    step: { edited: false, violated: false },
     ...tell(context, 'loop', say.resumed(context)),
   }),
   noteGatePassed: ({ event }: Input): Update => ({

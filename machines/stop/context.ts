@@ -65,7 +65,11 @@ export function initialContext({
     workspace,
     gates: parent ? [] : gateRegistry.filter((gate) => gate.milestone || mode !== 'strict'),
     trustsGates: gateRegistry.some(({ id }) => !learned?.added.includes(id)),
-    ...{ runs: {}, complaints: {}, checks: [], justChecked: false, stops: 0 },
+    runs: {},
+    complaints: {},
+    checks: [],
+    justChecked: false,
+    stops: 0,
   };
 }
 
@@ -135,7 +139,9 @@ function seen(
 ): SeenCheck {
   const { exitCode, digest, timedOut, background } = outcome;
   return {
-    ...{ ...named, exitCode, digest },
+    ...named,
+    exitCode,
+    digest,
     status: timedOut || background ? 'unfinished' : status,
     output: status === 'failed' ? clip(outcome.output, QUOTED_CHARS) : '',
   };

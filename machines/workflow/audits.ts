@@ -24,7 +24,11 @@ export function planAudit(workflow: WorkflowContext, plan: AuditPlan): WorkflowC
   const replaced = superseded(workflow, plan);
   const { trigger, executionMode, contextIndependent } = plan;
   const pipeline = begin(auditPipelineMachine, {
-    ...{ id, trigger, executionMode, contextIndependent, ...demands(plan, replaced) },
+    id,
+    trigger,
+    executionMode,
+    contextIndependent,
+    ...demands(plan, replaced),
     roles: rolesFor(workflow, task, plan),
     brief: briefFor(workflow, task, plan),
   });
@@ -145,7 +149,12 @@ function briefFor({ objective, constraints, checks }: WorkflowContext, task: Tas
   const evidence = task.claims.flatMap((claim) => decidingEvidence(task, claim, checks) ?? []);
   const { text: prompt, revision: promptRevision } = effectivePrompt(task);
   return {
-    ...{ objective, constraints, taskId: task.id, taskTitle: task.title, prompt, promptRevision },
+    objective,
+    constraints,
+    taskId: task.id,
+    taskTitle: task.title,
+    prompt,
+    promptRevision,
     acceptance: given(plan.acceptance, task.claims),
     artifactRefs: given(
       plan.artifactRefs,

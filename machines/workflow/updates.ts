@@ -11,11 +11,21 @@ import { reopenRefuted, updateTask } from './task/update.ts';
 export function initialContext({ plan, limits, at }: WorkflowInput): WorkflowContext {
   const { workflowId: id, title, level, objective, domain, constraints = [], requireObserved = false } = plan;
   return {
-    ...{ id, title, level, objective, requireObserved, limits, revision: 1 },
+    id,
+    title,
+    level,
+    objective,
+    requireObserved,
+    limits,
+    revision: 1,
     domain: domain || 'general',
     constraints: constraints.filter(Boolean),
     tasks: addTasks([], plan.tasks, at),
-    ...{ checks: {}, board: [], models: [], pipelines: [], promptEdits: [] },
+    checks: {},
+    board: [],
+    models: [],
+    pipelines: [],
+    promptEdits: [],
   };
 }
 

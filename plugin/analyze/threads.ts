@@ -13,7 +13,10 @@ export class ThreadPool {
   constructor(threads: number) {
     this.#room = threads * RUNS_PER_THREAD;
     this.#pool = new Tinypool({
-      ...{ filename: import.meta.url, name: 'analyzeWhole', minThreads: threads, maxThreads: threads },
+      filename: import.meta.url,
+      name: 'analyzeWhole',
+      minThreads: threads,
+      maxThreads: threads,
       concurrentTasksPerWorker: RUNS_PER_THREAD,
     });
   }

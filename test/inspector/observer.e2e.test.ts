@@ -29,7 +29,8 @@ process.stdin.on('data', () => lamp.send({ type: 'press', loop }));
 
 test('`inspect` shows any XState actor live, with its descendants, its context and its history', async () => {
   const program = execa(process.execPath, ['--input-type=module', '-e', PROGRAM], {
-    ...{ cwd: ROOT, reject: false },
+    cwd: ROOT,
+    reject: false,
     env: { STEERSMAN_HOME: makePlace().stateDir },
   });
   onTestFinished(() => void program.kill());

@@ -21,14 +21,13 @@ async function startWeb({ home, workspace, stateDir }, script) {
   writeFileSync(overlay, JSON.stringify([{ id: 'steersman', config: STRICT }]));
   const model = await startModel(script);
   const env = {
-    ...{
-      PATH: DSH_PATH,
-      HOME: home,
-      DSH_HOME: dshHome,
-      STEERSMAN_HOME: stateDir,
-      DSH_TELEMETRY_MODE: 'DISABLED',
-    },
-    ...{ DEEPSEEK_API_KEY: 'scripted', DEEPSEEK_BASE_URL: model.url },
+    PATH: DSH_PATH,
+    HOME: home,
+    DSH_HOME: dshHome,
+    STEERSMAN_HOME: stateDir,
+    DSH_TELEMETRY_MODE: 'DISABLED',
+    DEEPSEEK_API_KEY: 'scripted',
+    DEEPSEEK_BASE_URL: model.url,
   };
   const args = [DSH[1], '--profile', 'web', '--patch', overlay, '--no-open', '--port', '0'];
   const host = execa(DSH[0], args, { cwd: workspace, env, extendEnv: false, stdin: 'ignore', reject: false });

@@ -76,7 +76,9 @@ export function Canvas({ drawing, actor, seq, enlarged, seek, onEnlarge }: Props
       <div ref={scroller} className="scroller" {...viewport.handlers}>
         {viewport.measured && (
           <Diagram
-            {...{ drawing, active, inspected }}
+            drawing={drawing}
+            active={active}
+            inspected={inspected}
             scale={viewport.scale}
             taken={move?.transitions ?? []}
             onInspect={setInspected}
@@ -84,7 +86,7 @@ export function Canvas({ drawing, actor, seq, enlarged, seek, onEnlarge }: Props
         )}
       </div>
       {viewport.measured && viewport.window && (
-        <Minimap {...{ drawing, active }} window={viewport.window} onPoint={viewport.centreOn} />
+        <Minimap drawing={drawing} active={active} window={viewport.window} onPoint={viewport.centreOn} />
       )}
       {state && <StateCard state={state} drawing={drawing} onClose={() => setInspected(undefined)} />}
     </section>

@@ -73,7 +73,7 @@ function StateBox({ state: { x, y, width, height, name, type, open } }: { state:
   return (
     <>
       <title>{name}</title>
-      <rect {...{ x, y, width, height }} rx={open ? 10 : 7} />
+      <rect x={x} y={y} width={width} height={height} rx={open ? 10 : 7} />
       {type === 'final' && <rect x={x + 3} y={y + 3} width={width - 6} height={height - 6} rx={5} />}
     </>
   );
@@ -103,7 +103,7 @@ function Anywhere({ x, y, width, height }: Box) {
   return (
     <g className="anywhere">
       <title>From any state in this box</title>
-      <rect {...{ x, y, width, height }} rx={height / 2} />
+      <rect x={x} y={y} width={width} height={height} rx={height / 2} />
       <text x={x + width / 2} y={y + height / 2} fontSize={METRICS.labelFont}>
         any
       </text>

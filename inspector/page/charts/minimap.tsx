@@ -30,7 +30,10 @@ export function Minimap({ drawing, active, window, onPoint }: Props) {
       {drawing.states.slice(1).map(({ id, x, y, width, height, open }) => (
         <rect
           key={id}
-          {...{ x, y, width, height }}
+          x={x}
+          y={y}
+          width={width}
+          height={height}
           rx={16}
           data-open={open}
           data-active={active.includes(id)}

@@ -46,7 +46,7 @@ function Audit({ pipeline }: { pipeline: Pipeline }) {
       <p className="faint">{traits.filter(Boolean).join(' · ')}</p>
       <ul className="rows" aria-label="Packets">
         {packets.map((packet) => (
-          <PacketRow key={packet.id} {...{ packet, brief }} />
+          <PacketRow key={packet.id} packet={packet} brief={brief} />
         ))}
       </ul>
       {!supersededBy && (

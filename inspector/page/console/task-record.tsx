@@ -29,7 +29,7 @@ export function TaskRecord({ workflow, task }: Props) {
               .filter((item) => item.claim === claim)
               .reverse()
               .map((item) => (
-                <EvidenceLine key={item.id} {...{ workflow, task, item }} />
+                <EvidenceLine key={item.id} workflow={workflow} task={task} item={item} />
               ))}
           </li>
         ))}

@@ -4,8 +4,16 @@ import { Output } from '../kit/output.tsx';
 import type { ViewProps } from '../view.ts';
 
 const TONES: Record<string, Tone> = {
-  ...{ open: 'accent', corroborated: 'good', survived: 'good', passed: 'good' },
-  ...{ falsified: 'bad', refuted: 'bad', failed: 'bad', refused: 'warn', inconclusive: 'warn', void: 'warn' },
+  open: 'accent',
+  corroborated: 'good',
+  survived: 'good',
+  passed: 'good',
+  falsified: 'bad',
+  refuted: 'bad',
+  failed: 'bad',
+  refused: 'warn',
+  inconclusive: 'warn',
+  void: 'warn',
 };
 
 const SHORT_OUTPUT = 160;

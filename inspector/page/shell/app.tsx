@@ -28,7 +28,7 @@ export function App() {
           {error.message} {error instanceof Offline && 'The page reconnects by itself.'}
         </p>
       )}
-      {record ? <Workbench key={record.id} session={record} /> : <NoSession {...{ record, error }} />}
+      {record ? <Workbench key={record.id} session={record} /> : <NoSession record={record} error={error} />}
     </>
   );
 }

@@ -50,7 +50,9 @@ export function Scrubber({
           type="range"
           aria-label="Position"
           aria-valuetext={`Event ${at} of ${head}`}
-          {...{ min: 1, max: head, value: at }}
+          min={1}
+          max={head}
+          value={at}
           onChange={({ target }) => seek(target.valueAsNumber)}
         />
       </div>

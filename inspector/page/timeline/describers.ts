@@ -7,7 +7,9 @@ import type { Description } from './row.ts';
 
 const step = (title: string, text?: string): Description => ({ title, text, category: 'steps' });
 const proof = (title: string, text?: string, tone: Description['tone'] = 'accent'): Description => ({
-  ...{ title, text, tone },
+  title,
+  text,
+  tone,
   category: 'evidence',
 });
 
@@ -48,7 +50,8 @@ export const describers: { [Type in SessionEvent['type']]?: (event: EventOf<Type
   'notices.delivered': ({ notices, withheld = [] }) => ({
     title: notices.length > 0 ? 'Notice' : 'Notice withheld',
     text: [...notices, ...withheld].map(({ text }) => text).join(' '),
-    ...{ tone: 'info', category: 'notices' },
+    tone: 'info',
+    category: 'notices',
   }),
   'gear.shifted': ({ gear, by }) => ({
     title: `Gear ${gear}`,

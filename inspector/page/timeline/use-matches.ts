@@ -30,7 +30,10 @@ export function useMatches(session: SessionRecord, show = '', search = '') {
       }
       return matches;
     },
-    ...{ enabled, staleTime: Infinity, gcTime: 0, placeholderData: keepPreviousData },
+    enabled,
+    staleTime: Infinity,
+    gcTime: 0,
+    placeholderData: keepPreviousData,
   });
   return { matches: enabled ? (data ?? []) : undefined, searching: enabled && isFetching, error };
 }

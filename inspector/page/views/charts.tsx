@@ -34,7 +34,9 @@ function Charts({ session, at, moment, seek }: ViewProps) {
             <Canvas
               key={actor.chart}
               drawing={drawn}
-              {...{ actor, seek, enlarged }}
+              actor={actor}
+              seek={seek}
+              enlarged={enlarged}
               seq={moment.seq}
               onEnlarge={setEnlarged}
             />

@@ -32,8 +32,10 @@ export function findPatterns(project: string, sessions: SessionTally[]): Pattern
   const wordings = [...byWording(sessions)].sort((a, b) => b.falsified.size - a.falsified.size);
   return merged(wordings.slice(0, MAX_WORDINGS))
     .map(({ text, falsified, corroborated }) => ({
-      ...{ project, rootCause: text },
-      ...{ sessions: falsified.size, corroborated: corroborated.size },
+      project,
+      rootCause: text,
+      sessions: falsified.size,
+      corroborated: corroborated.size,
     }))
     .filter((pattern) => pattern.sessions >= PATTERN_SESSIONS && pattern.sessions > pattern.corroborated)
     .sort((a, b) => b.sessions - a.sessions)
@@ -46,8 +48,10 @@ function byWording(sessions: SessionTally[]): Iterable<Group> {
     for (const { text, words, falsified } of tally.causes) {
       if (!words) continue;
       const group = groups.get(words) ?? {
-        ...{ text, words: new Set(words.split(' ')) },
-        ...{ falsified: new Set<string>(), corroborated: new Set<string>() },
+        text,
+        words: new Set(words.split(' ')),
+        falsified: new Set<string>(),
+        corroborated: new Set<string>(),
       };
       groups.set(words, group);
       (falsified ? group.falsified : group.corroborated).add(id);

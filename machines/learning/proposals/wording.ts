@@ -17,7 +17,12 @@ export function describeProposal(project: string, { value, context }: ProposalSn
     revert: value.standing === 'approved' && change.kind !== 'revert',
   };
   return {
-    ...{ id, project, standing: value.standing, change, madeAt, decided },
+    id,
+    project,
+    standing: value.standing,
+    change,
+    madeAt,
+    decided,
     ...describeChange(change, all),
     evidence,
     prediction: prediction && {

@@ -114,7 +114,9 @@ export const learningMachine = setup({
     schedule: settings.gateRegistry
       .filter(({ id }) => learned?.stricter.includes(id))
       .map((gate) => ({ gate, editSteps: 0 })),
-    ...{ requests: 0, shown: [], notices: [] },
+    requests: 0,
+    shown: [],
+    notices: [],
   }),
   initial: 'nothingApproved',
   states: {

@@ -75,7 +75,12 @@ export function emptyTally({ settings, parent, learned }: SessionInfo): Tally {
     origin: parent ? 'subagent' : 'own',
     proposals: learned?.proposals ?? [],
     gates: settings.gateRegistry.map((gate) => emptyGate(gate, true)),
-    ...{ days: {}, checks: [], claims: {}, causes: [], rewards: {}, warned: {} },
+    days: {},
+    checks: [],
+    claims: {},
+    causes: [],
+    rewards: {},
+    warned: {},
   };
 }
 
@@ -83,8 +88,16 @@ export const emptyGate = (
   { id, command, milestone }: Pick<Gate, 'id' | 'command' | 'milestone'>,
   registered: boolean,
 ): GateTally => ({
-  ...{ id, command, registered, ...(milestone && { milestone }) },
-  ...{ passed: 0, failed: 0, inconclusive: 0, streak: 0, timed: 0, ms: 0 },
+  id,
+  command,
+  registered,
+  ...(milestone && { milestone }),
+  passed: 0,
+  failed: 0,
+  inconclusive: 0,
+  streak: 0,
+  timed: 0,
+  ms: 0,
 });
 
 /** A gate whose command has changed is another gate. */

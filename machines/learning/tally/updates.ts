@@ -45,12 +45,20 @@ export function countOnDay(context: TallyContext, { at }: SessionEvent, incident
 export function startAfresh(context: TallyContext, { at }: SessionEvent): Update {
   const { gates, origin } = context.tally;
   return {
-    ...{ inquiry: undefined, due: [], failedAtStop: [] },
+    inquiry: undefined,
+    due: [],
+    failedAtStop: [],
     ...counted(context, {
       startedAt: at,
       origin: origin === 'own' ? 'fork' : origin,
       gates: gates.map((gate) => emptyGate(gate, gate.registered)),
-      ...{ days: {}, checks: [], claims: {}, causes: [], rewards: {}, warned: {}, recovered: undefined },
+      days: {},
+      checks: [],
+      claims: {},
+      causes: [],
+      rewards: {},
+      warned: {},
+      recovered: undefined,
     }),
   };
 }

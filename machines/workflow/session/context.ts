@@ -32,7 +32,13 @@ export function initialContext({ settings }: SessionInfo): WorkflowsContext {
   return {
     limits: { workspaceCapacity, maxPromptChars, l4MinimumModels },
     gates: gateRegistry,
-    ...{ workflows: [], inPlay: [], edits: 0, runs: [], due: [], audits: [], notices: [] },
+    workflows: [],
+    inPlay: [],
+    edits: 0,
+    runs: [],
+    due: [],
+    audits: [],
+    notices: [],
     rounds: { gates: 0, audits: 0 },
   };
 }

@@ -84,8 +84,13 @@ const projectTables = ({ gates, checks, patterns }: Insights) => [
   indented(
     ['GATE', 'RUNS', 'FAILED', 'FAILURE RATE', 'MEAN COST', 'TOTAL COST', 'COMMAND'],
     gates.map(({ id, runs, failureRate, meanMs, totalMs, command }) => [
-      ...[id, runs, failureRate.hits, describeRate(failureRate)],
-      ...[describeDuration(meanMs), describeDuration(totalMs), excerpt(command, 50)],
+      id,
+      runs,
+      failureRate.hits,
+      describeRate(failureRate),
+      describeDuration(meanMs),
+      describeDuration(totalMs),
+      excerpt(command, 50),
     ]),
   ),
   indented(

@@ -29,7 +29,10 @@ export function simulatedWorld(
     { workspace = project, id = `session-${++opened}`, settings: own = undefined, ...options } = {},
   ) {
     const session = await steersman.open({
-      ...{ id, workspace, host: { name: 'simulation' }, ...options },
+      id,
+      workspace,
+      host: { name: 'simulation' },
+      ...options,
       settings: own && parseSettings(own),
     });
     const result = await script(movesIn(session));

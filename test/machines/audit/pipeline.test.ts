@@ -72,9 +72,14 @@ describe('an audit pipeline', () => {
     report(1, 'completed');
     expect(statuses()).toEqual(['healthy', 'unmeasured']);
     expect(checks()).toEqual({
-      ...{ context_independence: 'pass', prompt_freshness: 'pass', role_completion: 'pass' },
-      ...{ run_failure_ratio: 'pass', evidence_grounding: 'pass', token_budget: 'not-applicable' },
-      ...{ duration_budget: 'not-applicable', quality_regression: 'not-applicable' },
+      context_independence: 'pass',
+      prompt_freshness: 'pass',
+      role_completion: 'pass',
+      run_failure_ratio: 'pass',
+      evidence_grounding: 'pass',
+      token_budget: 'not-applicable',
+      duration_budget: 'not-applicable',
+      quality_regression: 'not-applicable',
     });
   });
 

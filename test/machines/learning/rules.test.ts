@@ -65,7 +65,9 @@ test('rule 1: no variant does without rivals', () => {
 });
 
 const made = {
-  ...{ type: 'proposal.made', change: { kind: 'bandit', variants: VARIANT_NAMES }, evidence: '' },
+  type: 'proposal.made',
+  change: { kind: 'bandit', variants: VARIANT_NAMES },
+  evidence: '',
   prediction: { sessions: 6, needed: 4, against: 0.2 },
 };
 const sample = fc.record({ session: fc.integer({ min: 0, max: 12 }).map(String), hit: fc.boolean() });

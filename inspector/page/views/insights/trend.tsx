@@ -31,8 +31,10 @@ export function Trend({ incident, insights }: { incident: Incident; insights: In
   const highest = Math.max(1, ...periods.flatMap(({ sessions, counts }) => [sessions, counts[incident]]));
   const y = scaleLinear([0, highest], [FRAME.floor, FRAME.top]).nice(2);
   const bar = (count: number, inset: number) => ({
-    ...{ x: inset * x.bandwidth(), width: (1 - 2 * inset) * x.bandwidth() },
-    ...{ y: y(count), height: FRAME.floor - y(count) },
+    x: inset * x.bandwidth(),
+    width: (1 - 2 * inset) * x.bandwidth(),
+    y: y(count),
+    height: FRAME.floor - y(count),
   });
   const [first, last] = [periods[0], periods.at(-1)];
 
