@@ -12,7 +12,7 @@ export interface GraphState {
   children: GraphState[];
 }
 
-export interface GraphTransition {
+interface GraphTransition {
   id: string;
   source: string;
   /** Empty when it only runs actions. */

@@ -3,12 +3,7 @@ import type { Role } from './inputs.ts';
 import { ROLES } from './roles.ts';
 
 /** What no packet holds, so that an auditor forms a view of its own. */
-export const WITHHELD = [
-  'the expected answer',
-  'the main diagnosis',
-  'the proposed fix',
-  "other auditors' output",
-];
+const WITHHELD = ['the expected answer', 'the main diagnosis', 'the proposed fix', "other auditors' output"];
 
 /** The whole of what one auditor is told. */
 export function renderPacket(brief: Brief, role: Role): string {

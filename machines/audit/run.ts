@@ -2,7 +2,7 @@ import { and, assign, setup } from 'xstate';
 import type { Embedded } from '../embedded.ts';
 import type { RunReport } from './inputs.ts';
 
-export const MAX_ATTEMPTS = 2;
+const MAX_ATTEMPTS = 2;
 
 export interface RunContext {
   attempt: number;

@@ -38,7 +38,7 @@ export interface ChallengeFinished {
 export const challengeAnswerSchema = z.object({ hypotheses: z.array(hypothesisSchema) });
 
 /** One challenger for each failure, and this many in a session. */
-export const MAX_CHALLENGES = 3;
+const MAX_CHALLENGES = 3;
 const MAX_HYPOTHESES = 8;
 const KEPT_RESULTS = 10;
 const RESULT_CHARS = 700;

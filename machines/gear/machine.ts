@@ -2,6 +2,7 @@ import { assign, not, type SnapshotFrom, setup } from 'xstate';
 import type { Concern, Notice } from '../concern.ts';
 import type { SessionEvent, SessionInfo } from '../events.ts';
 import { withNotice } from '../notices.ts';
+import { percent } from '../quantities.ts';
 import type { Gear } from './events.ts';
 import { CALM_RESULTS, type Control, measure, NO_SIGNAL, oscillates, type Signal } from './signal.ts';
 import * as say from './wording.ts';
@@ -136,5 +137,5 @@ export const gear: Concern<typeof gearMachine> = {
     return { type: 'gear.shifted', gear: wanted, by: manual ? 'model' : 'failure rate', rate: signal.rate };
   },
   report: ({ context: { engaged, manual, signal } }) =>
-    `The gear is ${engaged.gear}${manual ? ', chosen by the model' : ''}; the recent failure rate is ${say.percent(signal.rate)}.`,
+    `The gear is ${engaged.gear}${manual ? ', chosen by the model' : ''}; the recent failure rate is ${percent(signal.rate)}.`,
 };

@@ -1,4 +1,5 @@
 import type { EventOf } from '../events.ts';
+import { percent } from '../quantities.ts';
 import type { Gear } from './events.ts';
 import type { Signal } from './signal.ts';
 
@@ -7,8 +8,6 @@ const ADVICE: Record<Gear, string> = {
   deep: 'Read each result before the next change.',
   conservative: 'Change one thing at a time, and check it.',
 };
-
-export const percent = (share: number) => `${Math.round(share * 100)}%`;
 
 export const shifted = ({ gear, rate }: EventOf<'gear.shifted'>) =>
   `The gear is now ${gear}: the recent failure rate is ${percent(rate)}. ${ADVICE[gear]}`;

@@ -70,7 +70,7 @@ export const feedforwardSchema = z._default(z.array(ruleSchema), []);
 /** A rule that a user adds, or a change to a built-in one. */
 export type UserRule = z.output<typeof ruleSchema>;
 
-export function isBuiltIn(id: string): boolean {
+function isBuiltIn(id: string): boolean {
   return (RULE_IDS as string[]).includes(id);
 }
 

@@ -1,3 +1,4 @@
+import { plural } from '../quantities.ts';
 import { excerpt } from '../text/clip.ts';
 import type { Action, UserRule } from './feedforward.ts';
 
@@ -25,7 +26,7 @@ export const protectedFile = (path: string) => `It reaches ${listed([path])}.`;
 export const stashed = (name: string, files: string[]) =>
   `${name} holds the user's changes to ${listed(files)}.`;
 export const unmerged = (ref: string, count: number) =>
-  `${listed([ref])} has ${count} ${count === 1 ? 'commit' : 'commits'} that no other branch or tag has.`;
+  `${listed([ref])} has ${plural(count, 'commit')} that no other branch or tag has.`;
 export const pushed = (branch: string) => `Others may have pushed to ${listed([branch])}, or built on it.`;
 export const unchecked = (cause: string) =>
   `The guard could not check what would be lost: ${excerpt(cause)}.`;

@@ -1,4 +1,5 @@
 import { describePipeline } from '../audit/wording.ts';
+import { plural } from '../quantities.ts';
 import { excerpt } from '../text/clip.ts';
 import type { BoardItem, Model, WorkflowContext } from './context.ts';
 import { deliveryChecks } from './delivery.ts';
@@ -74,7 +75,7 @@ function describeTasks(workflow: WorkflowContext): string[] {
   return [
     ...tasks.flatMap((task) => shown.get(task) ?? []),
     ...(rest.length > 0
-      ? [`${rest.length} more tasks, each of which taskId shows: ${listed(rest, 200)}.`]
+      ? [`${plural(rest.length, 'more task')}, each of which taskId shows: ${listed(rest, 200)}.`]
       : []),
   ];
 }

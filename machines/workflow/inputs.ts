@@ -3,7 +3,7 @@ import { idSchema, labelSchema, listOf, remarkSchema, severitySchema, textSchema
 
 export const MAX_TASKS = 5000;
 
-export const levelSchema = z.enum(['L1', 'L2', 'L3', 'L4']);
+const levelSchema = z.enum(['L1', 'L2', 'L3', 'L4']);
 
 const taskSchema = z.strictObject({
   id: idSchema,
@@ -25,7 +25,7 @@ export const planSchema = z.strictObject({
   requireObserved: z.optional(z.boolean()),
 });
 
-export const evidenceSchema = z.strictObject({
+const evidenceSchema = z.strictObject({
   id: z.optional(idSchema),
   claim: z.optional(textSchema),
   gateId: z.optional(remarkSchema),

@@ -7,7 +7,7 @@ import { adding, openAgent } from '../actors/fixture.ts';
 import { steersman } from '../harness/harness.ts';
 import { launchChromium, openPage } from './browser.ts';
 
-export const RIVALS = [
+const RIVALS = [
   { text: 'the operator subtracts', experimentCommand: 'cat add.js', expect: { outputIncludes: 'a - b' } },
   {
     text: 'the check wants another total',

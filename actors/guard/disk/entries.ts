@@ -4,7 +4,7 @@ import { baseName, MAX_PATH, parentOf, withoutSlash } from '../../../machines/sh
 import { decodePath, onDisk } from '../../workspace/paths.ts';
 
 /** The most files and folders that are looked at for one command. */
-export const MAX_ENTRIES = 200_000;
+const MAX_ENTRIES = 200_000;
 const MAX_ANCHORS = 1000;
 
 /** Lists folders for one command, up to a limit. */

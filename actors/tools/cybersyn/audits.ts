@@ -5,6 +5,7 @@ import { renderPacket } from '../../../machines/audit/packet.ts';
 import type { Pipeline } from '../../../machines/audit/pipeline.ts';
 import { canStart } from '../../../machines/audit/run.ts';
 import { describePipeline } from '../../../machines/audit/wording.ts';
+import { plural } from '../../../machines/quantities.ts';
 import { findPacket, findPipeline } from '../../../machines/workflow/audits.ts';
 import { listed, unknownId } from '../../../machines/workflow/lists.ts';
 import { refuseRevision } from '../../../machines/workflow/refusals.ts';
@@ -41,7 +42,7 @@ export const auditPlanTool = defineTool({
     const replaced = context.pipelines
       .filter((old) => old.context.supersededBy === id)
       .map((old) => old.context.id);
-    const planned = `Planned ${id} with ${packets.length} ${packets.length === 1 ? 'packet' : 'packets'}${replaced.length > 0 ? `, in place of ${listed(replaced)}` : ''}.`;
+    const planned = `Planned ${id} with ${plural(packets.length, 'packet')}${replaced.length > 0 ? `, in place of ${listed(replaced)}` : ''}.`;
     if (dispatch)
       return answer(
         session,

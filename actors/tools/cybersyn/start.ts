@@ -1,3 +1,4 @@
+import { plural } from '../../../machines/quantities.ts';
 import { planSchema } from '../../../machines/workflow/inputs.ts';
 import { listed } from '../../../machines/workflow/lists.ts';
 import { workflows } from '../../../machines/workflow/session/concern.ts';
@@ -34,7 +35,7 @@ export const startTool = defineTool({
     return answer(
       session,
       id,
-      `Started at ${level} with ${tasks.length} ${tasks.length === 1 ? 'task' : 'tasks'}.`,
+      `Started at ${level} with ${plural(tasks.length, 'task')}.`,
       mislabelled.length > 0 &&
         `Depth follows from dependsOn: ${listed(mislabelled.map((task) => `${task.id} has ${task.depth}`))}.`,
       gates.length > 0 && `Gates that evidence can cite by gateId: ${listed(gates, 20)}.`,

@@ -40,11 +40,7 @@ export interface AskOptions {
   everyMs?: number;
 }
 
-export function askOptions<Name extends NameOf<'query'>>(
-  transport: Transport,
-  name: Name,
-  input: Input<Name>,
-) {
+function askOptions<Name extends NameOf<'query'>>(transport: Transport, name: Name, input: Input<Name>) {
   return queryOptions({
     queryKey: ['fixed', name, input] as unknown[],
     queryFn: () => transport.call(name, input) as Promise<Answer<Name>>,

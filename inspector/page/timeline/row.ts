@@ -4,7 +4,7 @@ import { excerpt } from '../../../machines/text/clip.ts';
 import type { Tone } from '../kit/badge.tsx';
 import { describers } from './describers.ts';
 
-export type Category = 'refusals' | 'failures' | 'calls' | 'evidence' | 'notices' | 'steps' | 'other';
+type Category = 'refusals' | 'failures' | 'calls' | 'evidence' | 'notices' | 'steps' | 'other';
 
 /** An event in a few words. */
 export interface Description {

@@ -1,8 +1,9 @@
 import { scaleLinear } from 'd3-scale';
 import { type MouseEvent, useRef } from 'react';
+import { percent } from '../../../machines/quantities.ts';
 import { type Answer, useAsk } from '../data/hooks.ts';
 import { Badge, type Tone } from '../kit/badge.tsx';
-import { clock, percent } from '../kit/format.ts';
+import { clock } from '../kit/format.ts';
 import { Empty, Loaded, Reading } from '../kit/states.tsx';
 import { useSize } from '../kit/use-size.ts';
 import type { View, ViewProps } from '../view.ts';

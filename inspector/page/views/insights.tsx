@@ -1,7 +1,8 @@
 import type { Insights } from '../../../machines/learning/insights/insights.ts';
-import { describePeriod, plural, UNMEASURED } from '../../../machines/learning/insights/wording.ts';
+import { describePeriod, UNMEASURED } from '../../../machines/learning/insights/wording.ts';
 import { MIN_SAMPLES } from '../../../machines/learning/statistics.ts';
 import { INCIDENTS } from '../../../machines/learning/tally/tally.ts';
+import { plural } from '../../../machines/quantities.ts';
 import { useAsk, useRoute } from '../data/hooks.ts';
 import { Empty, Loaded } from '../kit/states.tsx';
 import type { View } from '../view.ts';

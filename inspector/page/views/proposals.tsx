@@ -1,5 +1,6 @@
 import type { ProposalDecision } from '../../../machines/learning/proposals/machine.ts';
 import { describeVerdict, type Proposal } from '../../../machines/learning/proposals/wording.ts';
+import { plural } from '../../../machines/quantities.ts';
 import { useAsk } from '../data/hooks.ts';
 import { ActionButton } from '../kit/action-button.tsx';
 import { Badge, type Tone } from '../kit/badge.tsx';
@@ -131,7 +132,7 @@ function Samples({
   const misses = observed.of - observed.hits;
   return (
     <svg className="samples" viewBox={`0 0 ${sessions} 1`} preserveAspectRatio="none" role="img">
-      <title>{`${observed.hits} hits and ${misses} misses; ${needed} hits of ${sessions} are needed`}</title>
+      <title>{`${plural(observed.hits, 'hit')} and ${plural(misses, 'miss', 'misses')}; ${needed} hits of ${sessions} are needed`}</title>
       <rect width={sessions} height={1} />
       <rect data-tone="good" width={observed.hits} height={1} />
       <rect data-tone="bad" x={sessions - misses} width={misses} height={1} />

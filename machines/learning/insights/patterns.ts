@@ -18,7 +18,7 @@ interface Group {
   corroborated: Set<string>;
 }
 
-export const PATTERN_SESSIONS = 3;
+const PATTERN_SESSIONS = 3;
 const MAX_PATTERNS = 10;
 /** Grouping compares pairs, so it takes only this many wordings of a project: the commonest, then the latest. */
 const MAX_WORDINGS = 1000;

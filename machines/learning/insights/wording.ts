@@ -1,3 +1,4 @@
+import { percent } from '../../quantities.ts';
 import type { Rate } from '../statistics.ts';
 import type { Incident } from '../tally/tally.ts';
 
@@ -9,8 +10,6 @@ export const INCIDENT_NAMES: Record<Incident, string> = {
   escalations: 'escalations',
   unverified: 'unverified stops',
 };
-
-export const percent = (share: number) => `${Math.round(share * 100)}%`;
 
 /** A rate with its interval, as in `25% (18–34%)`. */
 export const describeRate = ({ estimate }: Rate) =>
@@ -27,8 +26,6 @@ export function describeDuration(ms: number | null): string {
 
 export const describePeriod = (days: number) =>
   days === 1 ? 'day' : days === 7 ? 'week' : `${days / 7} weeks`;
-
-export const plural = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
 /** A number for each session. */
 export const describeEach = (mean?: number) => mean?.toFixed(2) ?? UNMEASURED;

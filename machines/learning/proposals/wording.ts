@@ -1,4 +1,4 @@
-import { percent, plural } from '../insights/wording.ts';
+import { percent, plural } from '../../quantities.ts';
 import { STRICTER_EDIT_STEPS } from '../session/learned.ts';
 import { ALPHA } from '../statistics.ts';
 import type { Change } from './change.ts';

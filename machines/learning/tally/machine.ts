@@ -3,6 +3,7 @@ import type { Concern } from '../../concern.ts';
 import type { SessionEvent, SessionInfo } from '../../events.ts';
 import { falsification } from '../../falsification/concern.ts';
 import { gateStatus } from '../../gates/gate.ts';
+import { plural } from '../../quantities.ts';
 import { checkIn } from '../../stop/context.ts';
 import { kindOfClaim } from '../kinds.ts';
 import { emptyTally, type Incident, TALLY_VERSION } from './tally.ts';
@@ -115,6 +116,6 @@ export const tally: Concern<typeof tallyMachine> = {
   report({ context: { tally: counts } }) {
     const runs = counts.gates.reduce((all, gate) => all + gate.passed + gate.failed + gate.inconclusive, 0);
     const claims = Object.values(counts.claims).reduce((all, { of }) => all + of, 0);
-    return `Counted for the insights: ${runs} gate runs and ${claims} settled claims.`;
+    return `Counted for the insights: ${plural(runs, 'gate run')} and ${plural(claims, 'settled claim')}.`;
   },
 };

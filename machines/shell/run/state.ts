@@ -2,9 +2,9 @@ import { UNKNOWN } from '../words.ts';
 import { type Invocation, type Place, TooComplex } from './invocation.ts';
 
 /** The most programs that one command may start, with its loops unrolled. */
-export const MAX_INVOCATIONS = 20_000;
+const MAX_INVOCATIONS = 20_000;
 /** The most shells, wrappers and functions within one another. */
-export const MAX_NESTING = 32;
+const MAX_NESTING = 32;
 /** The most characters that expansion may produce in all. */
 const MAX_WORK = 20_000_000;
 

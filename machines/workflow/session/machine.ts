@@ -1,4 +1,4 @@
-import { assign, type SnapshotFrom, setup } from 'xstate';
+import { assign, setup } from 'xstate';
 import type { SessionEvent, SessionInfo } from '../../events.ts';
 import { without } from '../lists.ts';
 import { initialContext, type WorkflowsContext } from './context.ts';
@@ -106,5 +106,3 @@ export const workflowsMachine = setup({
     },
   },
 });
-
-export type WorkflowsSnapshot = SnapshotFrom<typeof workflowsMachine>;

@@ -3,7 +3,7 @@ import { unique } from '../lists.ts';
 import type { Task } from './task.ts';
 
 /** `pending` is a gate that has yet to run. */
-export type EvidenceStatus = NonNullable<EvidenceReport['status']> | 'pending';
+type EvidenceStatus = NonNullable<EvidenceReport['status']> | 'pending';
 
 /** A gate or a command that evidence cites, with its latest result. */
 export interface CitedCheck {

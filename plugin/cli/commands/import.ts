@@ -2,6 +2,7 @@ import { createReadStream } from 'node:fs';
 import { createInterface } from 'node:readline';
 import type { Command } from 'commander';
 import { type Imported, importChains } from '../../../actors/journal/transfer/import.ts';
+import { plural } from '../../../machines/quantities.ts';
 import { failCheck, report, reporting } from '../output.ts';
 import { withState } from '../state.ts';
 
@@ -32,5 +33,7 @@ export function importCommand(program: Command): void {
 
 function describe({ id, added, problem }: Imported): string {
   if (problem) return `${id}: REFUSED`;
-  return added > 0 ? `${id}: verified, ${added} entries added` : `${id}: verified, here already`;
+  return added > 0
+    ? `${id}: verified, ${plural(added, 'entry', 'entries')} added`
+    : `${id}: verified, here already`;
 }

@@ -8,11 +8,11 @@ import {
   describePeriod,
   describeRate,
   INCIDENT_NAMES,
-  plural,
   UNMEASURED,
 } from '../../../machines/learning/insights/wording.ts';
 import { MIN_SAMPLES } from '../../../machines/learning/statistics.ts';
 import { INCIDENTS } from '../../../machines/learning/tally/tally.ts';
+import { plural } from '../../../machines/quantities.ts';
 import { excerpt } from '../../../machines/text/clip.ts';
 import { failCheck, report, reporting, table, timestamp } from '../output.ts';
 import { PROJECT_OPTION, projectIn } from '../project.ts';

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { removeSession } from '../../../actors/journal/remove.ts';
 import type { Removal } from '../../../actors/journal/store.ts';
+import { plural } from '../../../machines/quantities.ts';
 import { report, reporting, table, timestamp } from '../output.ts';
 import { withSession, withState } from '../state.ts';
 
@@ -16,7 +17,7 @@ export function removeCommands(program: Command): void {
   remove.action((name: string, options: { force?: boolean }) =>
     withSession(remove, name, async ({ store, record }) => {
       const removal = await removeSession(store, record, options);
-      const text = `${record.id}: removed, with its ${record.head.seq} entries. \`steersman removals\` shows the record.`;
+      const text = `${record.id}: removed, with its ${plural(record.head.seq, 'entry', 'entries')}. \`steersman removals\` shows the record.`;
       report(remove, removal, () => text);
     }),
   );

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { allChains, findSession } from '../../../actors/journal/find-session.ts';
 import { describeDamage, verifyChain } from '../../../actors/journal/read.ts';
+import { plural } from '../../../machines/quantities.ts';
 import { failCheck, report, reporting } from '../output.ts';
 import { withState } from '../state.ts';
 
@@ -21,7 +22,9 @@ export function verifyCommand(program: Command): void {
         if (damage) failCheck(describeDamage(record.id, damage));
       }
       const lines = results.map(({ id, ok, entries, head }) =>
-        ok ? `${id}: verified, ${entries} entries, head ${head.slice(0, 16)}` : `${id}: DAMAGED`,
+        ok
+          ? `${id}: verified, ${plural(entries, 'entry', 'entries')}, head ${head.slice(0, 16)}`
+          : `${id}: DAMAGED`,
       );
       report(command, results, () => lines.join('\n') || 'There is no session to verify.');
     }),

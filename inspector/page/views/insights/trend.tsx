@@ -1,8 +1,9 @@
 import { scaleBand, scaleLinear } from 'd3-scale';
 import { useRef } from 'react';
 import type { Insights } from '../../../../machines/learning/insights/insights.ts';
-import { describeEach, INCIDENT_NAMES, plural } from '../../../../machines/learning/insights/wording.ts';
+import { describeEach, INCIDENT_NAMES } from '../../../../machines/learning/insights/wording.ts';
 import type { Incident } from '../../../../machines/learning/tally/tally.ts';
+import { plural } from '../../../../machines/quantities.ts';
 import type { Tone } from '../../kit/badge.tsx';
 import { useSize } from '../../kit/use-size.ts';
 
@@ -36,15 +37,17 @@ export function Trend({ incident, insights }: { incident: Incident; insights: In
     y: y(count),
     height: FRAME.floor - y(count),
   });
+  const total = insights.incidents[incident];
+  const name = INCIDENT_NAMES[incident];
   const [first, last] = [periods[0], periods.at(-1)];
 
   return (
     <div ref={element} className="card trend" data-tone={TONES[incident]}>
       <p>
-        <strong>{insights.incidents[incident].toLocaleString()}</strong> {INCIDENT_NAMES[incident]}
+        <strong>{total.toLocaleString()}</strong> {total === 1 ? name.replace(/s$/, '') : name}
       </p>
       <p className="faint">Per session: {describeEach(insights.perSession?.[incident])}</p>
-      <svg role="img" aria-label={`${INCIDENT_NAMES[incident]} over time`} height={FRAME.height}>
+      <svg role="img" aria-label={`${name} over time`} height={FRAME.height}>
         {y
           .ticks(2)
           .filter(Number.isInteger)
