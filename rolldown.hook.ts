@@ -3,6 +3,8 @@ import type { OutputOptions, Plugin, RolldownOptions } from 'rolldown';
 
 const standIn = (name: string) => fileURLToPath(new URL(`plugin/hooks/start/${name}.ts`, import.meta.url));
 
+export const quickPlatform = { '@neon-rs/load': standIn('platform'), 'detect-libc': standIn('platform') };
+
 /** Leaves zod and the YAML parser to `settings.cjs`. */
 const withoutSchemas: Plugin = {
   name: 'without-schemas',
@@ -38,7 +40,7 @@ export const hookBundles: RolldownOptions[] = [
     platform: 'node',
     plugins: [withoutSchemas],
     external: ['pg'],
-    resolve: { alias: { '@neon-rs/load': standIn('platform'), 'detect-libc': standIn('platform') } },
+    resolve: { alias: quickPlatform },
     treeshake: { manualPureFunctions: ['z'] },
     transform: { inject: { performance: [standIn('clock'), 'performance'] } },
     preserveEntrySignatures: 'allow-extension',
