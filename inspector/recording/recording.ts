@@ -2,7 +2,7 @@ import type { SessionRecord } from '../../actors/journal/store.ts';
 import type { Frame, Span } from './frame.ts';
 
 /** An event as JSON, at its position. */
-interface RecordedEntry {
+export interface RecordedEntry {
   seq: number;
   body: string;
 }

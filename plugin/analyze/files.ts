@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { availableParallelism } from 'node:os';
 import type { Store } from '../../actors/journal/store.ts';
 import { EXIT_BAD_INPUT } from '../cli/output.ts';
-import { printable } from '../terminal.ts';
+import { printable, warn } from '../terminal.ts';
 import { analyze } from './analyze.ts';
 import { describeAnalysis, Totals } from './report.ts';
 import { readTranscript } from './transcript.ts';
@@ -22,7 +22,7 @@ export async function analyzeFiles(files: string[], { json, run, store }: Option
   const status = new StatusLine();
   const onProblem = (message: string) => {
     status.clear();
-    console.error(`steersman: ${printable(message)}`);
+    warn(message);
     process.exitCode = EXIT_BAD_INPUT;
   };
   for (const [index, file] of files.entries()) {

@@ -1,5 +1,5 @@
-import { type Command, type CommandOptions, InvalidArgumentError } from 'commander';
-import { printable } from '../terminal.ts';
+import type { Command, CommandOptions } from 'commander';
+import { printable, warn } from '../terminal.ts';
 
 export const EXIT_CHECK_FAILED = 1;
 export const EXIT_BAD_INPUT = 2;
@@ -15,7 +15,7 @@ export function report(command: Command, value: unknown, text: () => string): vo
 
 /** Says on stderr why a check failed, and makes the command exit with 1. */
 export function failCheck(message: string): void {
-  console.error(`steersman: ${printable(message)}`);
+  warn(message);
   process.exitCode = EXIT_CHECK_FAILED;
 }
 
@@ -35,9 +35,3 @@ export function table(rows: string[][]): string {
 }
 
 export const timestamp = (at: number) => new Date(at).toISOString().replace(/\.\d+/, '');
-
-/** Parses an option's value. */
-export function wholeNumber(text: string): number {
-  if (!/^\d+$/.test(text)) throw new InvalidArgumentError('Expected a whole number.');
-  return Number(text);
-}

@@ -1,13 +1,15 @@
+import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
 import { findSession } from '../../actors/journal/find-session.ts';
 import { openStore } from '../../actors/journal/open-store.ts';
 import type { SessionRecord, Store } from '../../actors/journal/store.ts';
-import { Steersman } from '../../actors/session/steersman.ts';
+import type { Steersman } from '../../actors/session/steersman.ts';
 import { locateState } from '../../actors/settings/location.ts';
 import type { SettingsInput } from '../../machines/settings/settings.ts';
 import { warn } from '../terminal.ts';
+import { givenSettings } from './options.ts';
 
-export interface State {
+interface State {
   steersman: Steersman;
   store: Store;
 }
@@ -17,15 +19,8 @@ export async function withState<Result>(
   command: Command,
   work: (state: State) => Promise<Result>,
 ): Promise<Result> {
-  const location = { ...(await locateState(process.cwd(), warn)), ...givenSettings(command) };
-  const store = openStore(location);
-  const steersman = new Steersman(location, { store });
-  try {
-    await steersman.courier?.deliverNow();
-    return await work({ steersman, store });
-  } finally {
-    await steersman.close();
-  }
+  const location = await locate(command);
+  return withMachines(location, openStore(location), work);
 }
 
 /** The same, for a command that names a session. */
@@ -39,8 +34,32 @@ export function withSession<Result>(
   );
 }
 
-/** The settings that the command line itself gives, which win over the files. */
-export function givenSettings(command: Command): SettingsInput {
-  const { stateDir } = command.optsWithGlobals<{ stateDir?: string }>();
-  return stateDir === undefined ? {} : { stateDir };
+/** The same, for work that needs no machines. They are loaded only if events may be waiting to be delivered. */
+export async function withStore<Result>(
+  command: Command,
+  work: (store: Store, location: SettingsInput) => Promise<Result>,
+): Promise<Result> {
+  const location = await locate(command);
+  const store = openStore(location);
+  if (existsSync(store.outboxFile)) return withMachines(location, store, () => work(store, location));
+  return work(store, location).finally(() => store.close());
+}
+
+async function locate(command: Command): Promise<SettingsInput> {
+  return { ...(await locateState(process.cwd(), warn)), ...givenSettings(command) };
+}
+
+async function withMachines<Result>(
+  location: SettingsInput,
+  store: Store,
+  work: (state: State) => Promise<Result>,
+): Promise<Result> {
+  const { Steersman } = await import('../../actors/session/steersman.ts');
+  const steersman = new Steersman(location, { store });
+  try {
+    await steersman.courier?.deliverNow();
+    return await work({ steersman, store });
+  } finally {
+    await steersman.close();
+  }
 }

@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
+import { analyzeFiles } from '../../analyze/files.ts';
 import { reporting } from '../output.ts';
-import { withState } from '../state.ts';
+import { withStore } from '../state.ts';
 
-export function analyzeCommand(program: Command): void {
+export function register(program: Command): void {
   const command = reporting(
     program,
     'analyze <files...>',
@@ -12,8 +13,7 @@ export function analyzeCommand(program: Command): void {
     .option('--save', 'keep each run as a session, to open it in the inspector');
   command.action(
     async (files: string[], { save, ...options }: { save?: boolean; json?: boolean; run?: string }) => {
-      const { analyzeFiles } = await import('../../analyze/files.ts');
-      if (save) await withState(command, ({ store }) => analyzeFiles(files, { ...options, store }));
+      if (save) await withStore(command, (store) => analyzeFiles(files, { ...options, store }));
       else await analyzeFiles(files, options);
     },
   );

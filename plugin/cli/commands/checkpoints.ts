@@ -7,7 +7,7 @@ import { withSession } from '../state.ts';
 
 const HEADER = ['CHECKPOINT', 'TAKEN', 'CHANGED', 'WHEN'];
 
-export function checkpointsCommand(program: Command): void {
+export function register(program: Command): void {
   const command = reporting(
     program,
     'checkpoints <session>',

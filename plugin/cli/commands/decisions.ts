@@ -9,7 +9,7 @@ const DESCRIPTIONS: Record<HumanDecision, string> = {
   disarm: 'disarm the falsification loop',
 };
 
-export function decisionCommands(program: Command): void {
+export function register(program: Command): void {
   for (const decision of HUMAN_DECISIONS) {
     const command = reporting(program, `${decision} <session>`, DESCRIPTIONS[decision]);
     command.action((name: string) =>

@@ -7,11 +7,11 @@ import { allChains, findSession } from '../../../actors/journal/find-session.ts'
 import { describeDamage, verifyChain } from '../../../actors/journal/read.ts';
 import { exportChain } from '../../../actors/journal/transfer/export.ts';
 import { failCheck, report } from '../output.ts';
-import { withState } from '../state.ts';
+import { withStore } from '../state.ts';
 
 /** Writes one session, or the whole store, as JSON Lines to a file or to standard output. */
 export function exportLines(command: Command, name?: string, path = '-'): Promise<void> {
-  return withState(command, async ({ store }) => {
+  return withStore(command, async (store) => {
     const records = name === undefined ? await allChains(store) : [await findSession(store, name)];
     if (records.length === 0) throw new Error('No session has been recorded yet.');
     const ids: string[] = [];

@@ -6,7 +6,7 @@ import { failCheck, report, reporting } from '../output.ts';
 import { withSession } from '../state.ts';
 import { exportLines } from './export-lines.ts';
 
-export function exportCommand(program: Command): void {
+export function register(program: Command): void {
   const command = reporting(
     program,
     'export [session]',

@@ -2,8 +2,8 @@ import { Argument, type Command, Option } from 'commander';
 import { type HookHost, hookHosts } from '../../hooks/adapters.ts';
 import { UNLESS_USER_FLAG } from '../../hooks/user-hook.ts';
 import type { InitReport } from '../../init/init.ts';
+import { givenSettings } from '../options.ts';
 import { EXIT_CHECK_FAILED, report, reporting, table } from '../output.ts';
-import { givenSettings } from '../state.ts';
 
 type HostName = HookHost | 'dsh';
 
@@ -18,7 +18,7 @@ const hostArgument = (usage: string, hosts: string[] = ['dsh', ...hookHosts]) =>
   new Argument(usage, 'the agent host').choices(hosts);
 
 /** The commands that attach Steersman to an agent host, and those that the host then runs. */
-export function hostCommands(program: Command): void {
+export function register(program: Command): void {
   const init = reporting(program, 'init', "attach Steersman's hooks, tools and skill to a host")
     .addArgument(hostArgument('<host>'))
     .addOption(new Option('--user', 'for all your projects (the default)').conflicts('project'))

@@ -6,7 +6,7 @@ import { plural } from '../../../machines/quantities.ts';
 import { failCheck, report, reporting } from '../output.ts';
 import { withState } from '../state.ts';
 
-export function importCommand(program: Command): void {
+export function register(program: Command): void {
   const command = reporting(
     program,
     'import [file]',

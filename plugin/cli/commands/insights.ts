@@ -21,7 +21,7 @@ import { withState } from '../state.ts';
 const SHOWN_PROJECTS = 10;
 const LEGEND = `Rates have their 95% interval. With fewer than ${MIN_SAMPLES} samples a figure is ${UNMEASURED}.`;
 
-export function insightsCommand(program: Command): void {
+export function register(program: Command): void {
   const command = reporting(
     program,
     'insights',

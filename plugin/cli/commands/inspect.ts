@@ -1,10 +1,11 @@
 import { once } from 'node:events';
 import { type Command, InvalidArgumentError } from 'commander';
 import { findSession } from '../../../actors/journal/find-session.ts';
-import { report, reporting, wholeNumber } from '../output.ts';
+import { wholeNumber } from '../options.ts';
+import { report, reporting } from '../output.ts';
 import { withState } from '../state.ts';
 
-export function inspectCommand(program: Command): void {
+export function register(program: Command): void {
   const command = reporting(
     program,
     'inspect [session]',

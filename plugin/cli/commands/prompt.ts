@@ -9,12 +9,13 @@ import { byId, unknownId } from '../../../machines/workflow/lists.ts';
 import { verdictOf } from '../../../machines/workflow/machine.ts';
 import { effectivePrompt } from '../../../machines/workflow/task/task.ts';
 import { describeEdit, headline } from '../../../machines/workflow/wording.ts';
-import { report, reporting, table, timestamp, wholeNumber } from '../output.ts';
+import { wholeNumber } from '../options.ts';
+import { report, reporting, table, timestamp } from '../output.ts';
 import { withSession } from '../state.ts';
 
 const VIA = 'command line';
 
-export function promptCommands(program: Command): void {
+export function register(program: Command): void {
   const prompt = program.command('prompt').description("read and edit the prompts of a workflow's tasks");
   const reading = (usage: string, description: string) =>
     reporting(prompt, usage, description).option('--workflow <id>', 'the workflow (default: the active one)');

@@ -8,7 +8,7 @@ import {
 } from '../../../machines/learning/proposals/wording.ts';
 import { failCheck, report, reporting, table, timestamp } from '../output.ts';
 import { PROJECT_OPTION, projectIn } from '../project.ts';
-import { withState } from '../state.ts';
+import { withStore } from '../state.ts';
 
 const DESCRIPTIONS: Record<ProposalDecision, string> = {
   approve: 'put a proposal into force for new sessions of its project',
@@ -16,7 +16,7 @@ const DESCRIPTIONS: Record<ProposalDecision, string> = {
   revert: 'take an approved proposal out of force',
 };
 
-export function proposalsCommand(program: Command): void {
+export function register(program: Command): void {
   const proposals = program
     .command('proposals')
     .description('list, approve, reject or revert the changes that the journals suggest');
@@ -25,7 +25,7 @@ export function proposalsCommand(program: Command): void {
     isDefault: true,
   }).option(...PROJECT_OPTION);
   list.action((options: { project?: string }) =>
-    withState(list, async ({ store }) => {
+    withStore(list, async (store) => {
       const { proposals, damaged } = await reviewProposals(store, await projectIn(store, options.project));
       report(
         list,
@@ -38,7 +38,7 @@ export function proposalsCommand(program: Command): void {
 
   const show = reporting(proposals, 'show <id>', 'show one proposal');
   show.action((name: string) =>
-    withState(show, async ({ store }) => {
+    withStore(show, async (store) => {
       await reviewProposals(store, (await findProposal(store, name)).project);
       const proposal = await findProposal(store, name);
       report(show, proposal, () => describe(proposal));
@@ -48,7 +48,7 @@ export function proposalsCommand(program: Command): void {
   for (const decision of PROPOSAL_DECISIONS) {
     const command = reporting(proposals, `${decision} <id>`, DESCRIPTIONS[decision]);
     command.action((name: string) =>
-      withState(command, async ({ store }) => {
+      withStore(command, async (store) => {
         const proposal = await decideProposal(store, name, decision, 'command line');
         report(command, proposal, () => `${describe(proposal)}\n\n${describeOutcome(proposal)}`);
       }),

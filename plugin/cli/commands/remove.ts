@@ -1,13 +1,14 @@
 import type { Command } from 'commander';
+import { findSession } from '../../../actors/journal/find-session.ts';
 import { removeSession } from '../../../actors/journal/remove.ts';
 import type { Removal } from '../../../actors/journal/store.ts';
 import { plural } from '../../../machines/quantities.ts';
 import { report, reporting, table, timestamp } from '../output.ts';
-import { withSession, withState } from '../state.ts';
+import { withStore } from '../state.ts';
 
 const HEADER = ['SESSION', 'REMOVED', 'BY', 'EVENTS', 'HEAD'];
 
-export function removeCommands(program: Command): void {
+export function register(program: Command): void {
   const remove = reporting(
     program,
     'remove <session>',
@@ -15,7 +16,8 @@ export function removeCommands(program: Command): void {
   );
   remove.option('--force', 'even if it was active within the last hour');
   remove.action((name: string, options: { force?: boolean }) =>
-    withSession(remove, name, async ({ store, record }) => {
+    withStore(remove, async (store) => {
+      const record = await findSession(store, name);
       const removal = await removeSession(store, record, options);
       const text = `${record.id}: removed, with its ${plural(record.head.seq, 'entry', 'entries')}. \`steersman removals\` shows the record.`;
       report(remove, removal, () => text);
@@ -24,7 +26,7 @@ export function removeCommands(program: Command): void {
 
   const list = reporting(program, 'removals', 'list the sessions that people have removed');
   list.action(() =>
-    withState(list, async ({ store }) => {
+    withStore(list, async (store) => {
       const removals = await store.removals();
       report(list, removals, () =>
         removals.length > 0 ? table([HEADER, ...removals.map(toRow)]) : 'No session has been removed.',

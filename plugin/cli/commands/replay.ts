@@ -1,10 +1,11 @@
 import type { Command } from 'commander';
 import { replay } from '../../../actors/journal/replay.ts';
-import { reporting, wholeNumber } from '../output.ts';
+import { wholeNumber } from '../options.ts';
+import { reporting } from '../output.ts';
 import { withSession } from '../state.ts';
 import { reportState } from './status.ts';
 
-export function replayCommand(program: Command): void {
+export function register(program: Command): void {
   const command = reporting(
     program,
     'replay <session>',

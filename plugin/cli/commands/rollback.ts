@@ -6,7 +6,7 @@ import { type Checkpoint, type History, isOutside } from '../../../actors/worksp
 import { isWithin } from '../../../actors/workspace/paths.ts';
 import { journalRollback } from '../../../actors/workspace/rollback/in-session.ts';
 import { type Rollback, rollBack, undoSteps } from '../../../actors/workspace/rollback/rollback.ts';
-import { printable } from '../../terminal.ts';
+import { warn } from '../../terminal.ts';
 import { failCheck, report, reporting, table } from '../output.ts';
 import { withSession } from '../state.ts';
 import { listKept, noCheckpoints, showPath } from './checkpoints.ts';
@@ -17,7 +17,7 @@ interface Options {
   path?: string[];
 }
 
-export function rollbackCommand(program: Command): void {
+export function register(program: Command): void {
   const command = reporting(
     program,
     'rollback <session> [checkpoint] [paths...]',
@@ -52,9 +52,7 @@ export function rollbackCommand(program: Command): void {
           await steersman
             .join(record.id, { name: 'command line' })
             .then((session) => journalRollback(session, 'human', rollback))
-            .catch((error) =>
-              console.error(printable(`steersman: The rollback was not journalled. ${error.message}`)),
-            );
+            .catch((error) => warn(`The rollback was not journalled. ${error.message}`));
         }
         const result = {
           session: record.id,

@@ -5,7 +5,7 @@ import { describeStatus, statusOf } from '../../../actors/supervisor/status.ts';
 import { failCheck, report, reporting } from '../output.ts';
 import { withSession } from '../state.ts';
 
-export function statusCommand(program: Command): void {
+export function register(program: Command): void {
   const command = reporting(program, 'status <session>', 'show where a session stands, and why');
   command.action((name: string) =>
     withSession(command, name, async ({ store, record, steersman: { charts } }) => {

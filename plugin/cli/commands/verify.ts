@@ -3,12 +3,12 @@ import { allChains, findSession } from '../../../actors/journal/find-session.ts'
 import { describeDamage, verifyChain } from '../../../actors/journal/read.ts';
 import { plural } from '../../../machines/quantities.ts';
 import { failCheck, report, reporting } from '../output.ts';
-import { withState } from '../state.ts';
+import { withStore } from '../state.ts';
 
-export function verifyCommand(program: Command): void {
+export function register(program: Command): void {
   const command = reporting(program, 'verify [session]', 'check the hash chain of one session, or of all');
   command.action((name?: string) =>
-    withState(command, async ({ store }) => {
+    withStore(command, async (store) => {
       const results: { id: string; ok: boolean; entries: number; head: string }[] = [];
       for (const record of name === undefined ? await allChains(store) : [await findSession(store, name)]) {
         const damage = await verifyChain(store, record);

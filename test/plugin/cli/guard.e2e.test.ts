@@ -30,6 +30,14 @@ describe('steersman guard', () => {
     expect([exitCode, stderr]).toEqual([2, 'steersman: line 3: expected {"command": "…"}, but got rm x']);
   });
 
+  it('leaves the flags after the first word to the judged command', async () => {
+    const words = ['dropdb', '-h', 'db', '-V', 'shop'];
+    const { stdout } = await steersman(makePlace(), ['guard', '--json', ...words]);
+    expect(JSON.parse(stdout).command).toBe(words.join(' '));
+    const help = await steersman(makePlace(), ['guard', '--help']);
+    expect(help).toMatchObject({ exitCode: 0, stdout: expect.stringContaining('--jsonl') });
+  });
+
   it.each([[[]], [['--jsno']], [['--jsonl', 'ls']]])('takes %j for bad usage', async (args) => {
     expect(await steersman(makePlace(), ['guard', ...args])).toMatchObject({ exitCode: 2, stdout: '' });
   });

@@ -47,7 +47,7 @@ test('a proposal shows a long command whole, and bad requests are refused with t
   const refusals = [
     [['proposals', 'revert', id], 'which is proposed'],
     [['proposals', 'approve', 'zzz'], 'No proposal'],
-    [['proposals', 'approve', ''], 'No proposal'],
+    [['proposals', 'approve', ''], 'is empty'],
     [['proposals', 'aprove', id], 'error'],
     [['insights', '--project', 'elsewhere'], 'No session has been recorded in'],
   ];
