@@ -1,5 +1,6 @@
 import { describePipeline } from '../audit/wording.ts';
 import { plural } from '../quantities.ts';
+import { quoted } from '../quotation.ts';
 import { excerpt } from '../text/clip.ts';
 import type { BoardItem, Model, WorkflowContext } from './context.ts';
 import { deliveryChecks } from './delivery.ts';
@@ -8,7 +9,6 @@ import type { Deviation } from './task/deviations.ts';
 import { standingOf } from './task/evidence.ts';
 import { effectivePrompt, type Task } from './task/task.ts';
 import { describeEvidence } from './task/wording.ts';
-import { quoted } from './wording.ts';
 
 /** About how much of an answer the tasks, and the audits, may each take. */
 const BUDGET_CHARS = 30_000;

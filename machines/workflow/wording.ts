@@ -1,6 +1,7 @@
 import { auditChecks } from '../audit/checks.ts';
 import type { Pipeline } from '../audit/pipeline.ts';
 import { canStart, isInFlight } from '../audit/run.ts';
+import { quoted } from '../quotation.ts';
 import type { WorkflowContext } from './context.ts';
 import { countSupport, deliveryChecks, requiredOf } from './delivery.ts';
 import { byId, listed } from './lists.ts';
@@ -70,8 +71,6 @@ export function describeEdit({ context }: Workflow): string {
   const { taskId, to, invalidated = [] } = context.promptEdits.at(-1) ?? {};
   return `The prompt of ${taskId} is at revision ${to}, which voids the evidence of ${listed(invalidated)}.`;
 }
-
-export const quoted = (text: string) => text.replace(/^/gm, '| ');
 
 export function describeSupport(workflow: WorkflowContext): string {
   const { observed, attested } = countSupport(workflow);
