@@ -79,11 +79,10 @@ async function addCommands(program: Command, name = ''): Promise<void> {
   program.commandsGroup('More:').helpCommand(true);
 }
 
-/** A command with the arguments that it must have, so that the list in the help fits a terminal. */
+/** A command with the arguments that it needs, or else its first, so that the list in the help fits a terminal. */
 function shortUsage(command: Command): string {
-  const required = command.registeredArguments.filter((argument) => argument.required);
-  const names = required.map((argument) => `<${argument.name()}${argument.variadic ? '...' : ''}>`);
-  return [command.name(), ...names].join(' ');
+  const usage = command.usage().replace('[options]', '');
+  return [command.name(), ...(usage.match(/<\S+/g) ?? usage.match(/\S+/) ?? [])].join(' ');
 }
 
 /** An unset variable in a script gives an empty name, which is a prefix of every id. */
