@@ -60,10 +60,10 @@ export function Canvas({ drawing, actor, seq, enlarged, seek, onEnlarge }: Props
               data-fresh={move.seq === seq}
               onClick={() => seek(move.seq)}
             >
-              from {taken.source.split('.').at(-1) || 'any state'} on {taken.event}, at event {move.seq}
+              from {taken.source.split('.').at(-1) || 'any state'} {causeOf(taken)}, at event {move.seq}
             </button>
           ) : (
-            <span className="last-move">&nbsp;</span>
+            <span className="last-move">No transition to show.</span>
           )}
         </div>
         {tools.map(({ label, Icon, run }, index) => (
@@ -92,3 +92,6 @@ export function Canvas({ drawing, actor, seq, enlarged, seek, onEnlarge }: Props
     </section>
   );
 }
+
+const causeOf = ({ event, guard }: Drawing['transitions'][number]) =>
+  event === 'always' ? (guard ? `as ${guard}` : 'at once') : `on ${event}`;

@@ -68,7 +68,13 @@ export function Workbench({ session }: { session: SessionRecord }) {
         </aside>
       )}
       <main>
-        <Tabs label="Views" tabs={offered} selected={view?.id} onSelect={(id) => go({ view: id })} />
+        <Tabs
+          label="Views"
+          tabs={offered}
+          selected={view?.id}
+          apartFrom={offered.find(({ acrossSessions }) => acrossSessions)?.id}
+          onSelect={(id) => go({ view: id })}
+        />
         <div className="panel" role="tabpanel" aria-label={view?.title}>
           <Boundary key={view?.id}>
             {error ? <Failure error={error} /> : view && <view.Component {...props} />}

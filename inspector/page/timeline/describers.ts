@@ -1,6 +1,7 @@
 import type { ToolCall } from '../../../machines/calls/call.ts';
 import type { Outcome } from '../../../machines/calls/outcome.ts';
 import type { EventOf, SessionEvent } from '../../../machines/events.ts';
+import { withoutQuoted } from '../../../machines/quotation.ts';
 import type { Verdict } from '../../../machines/verdict.ts';
 import { workflowDescribers } from '../console/describers.ts';
 import type { Description } from './row.ts';
@@ -23,7 +24,7 @@ export const describers: { [Type in SessionEvent['type']]?: (event: EventOf<Type
   'step.started': () => step('Step'),
   'turn.ended': () => step('Turn ended'),
   'stop.requested': () => step('Wants to stop'),
-  'effect.started': ({ kind, id }) => step('Running', `${kind} ${id}`),
+  'effect.started': ({ kind }) => step('Running', kind),
   'files.captured': () => step('Files captured'),
   'verification.requested': () => proof('Verify'),
   'call.judged': ({ call, verdict }) =>
@@ -49,7 +50,7 @@ export const describers: { [Type in SessionEvent['type']]?: (event: EventOf<Type
       : step('Stop allowed')),
   'notices.delivered': ({ notices, withheld = [] }) => ({
     title: notices.length > 0 ? 'Notice' : 'Notice withheld',
-    text: [...notices, ...withheld].map(({ text }) => text).join(' '),
+    text: [...notices, ...withheld].map(({ text }) => withoutQuoted(text)).join(' '),
     tone: 'info',
     category: 'notices',
   }),

@@ -37,9 +37,11 @@ interface Known {
   withheld?: Notice[];
 }
 
+/** Fields that are shown in a way of their own, or that say nothing to a person. */
+const NO_PLAIN_ROW = ['type', 'at', 'cursor', 'call', 'verdict', 'outcome', 'notices', 'withheld'];
+
 function Facts({ event, raw }: { event: NonNullable<Row['event']>; raw: ReactNode }) {
-  const { type: _, at: __, ...fields } = event;
-  const { call, verdict, outcome, notices, withheld = [] } = fields as Known;
+  const { call, verdict, outcome, notices, withheld = [] } = event as Known;
   const rows: [string, ReactNode][] = [];
   if (call) rows.push(['Call', <code key="call">{`${call.tool} ${subjectOf(call)}`}</code>]);
   if (verdict) {
@@ -47,9 +49,8 @@ function Facts({ event, raw }: { event: NonNullable<Row['event']>; raw: ReactNod
     rows.push(['State', <code key="state">{verdict.state}</code>], ['Reason', verdict.reason]);
   }
   for (const { kind, text } of notices ? [...notices, ...withheld] : []) rows.push([kind, text]);
-  for (const [name, value] of Object.entries(fields)) {
-    const isShown = ['call', 'verdict', 'outcome', 'notices', 'withheld'].includes(name);
-    if (!isShown)
+  for (const [name, value] of Object.entries(event)) {
+    if (!NO_PLAIN_ROW.includes(name))
       rows.push([
         name,
         typeof value === 'object' && value ? <JsonTree key={name} value={value} /> : `${value}`,

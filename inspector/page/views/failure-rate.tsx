@@ -1,6 +1,7 @@
 import { scaleLinear } from 'd3-scale';
 import { type MouseEvent, useRef } from 'react';
-import { percent } from '../../../machines/quantities.ts';
+import { percent, plural } from '../../../machines/quantities.ts';
+import { withoutQuoted } from '../../../machines/quotation.ts';
 import { type Answer, useAsk } from '../data/hooks.ts';
 import { Badge, type Tone } from '../kit/badge.tsx';
 import { clock } from '../kit/format.ts';
@@ -38,7 +39,7 @@ function FailureRate(props: ViewProps) {
                 <Reading upTo={signal.upTo} of={session.head.seq} />
               ) : (
                 <p className="faint">
-                  The filtered share of failed calls, over {signal.results.toLocaleString()} results
+                  The filtered share of failed calls, over {plural(signal.results, 'result')}
                 </p>
               )}
             </header>
@@ -52,7 +53,7 @@ function FailureRate(props: ViewProps) {
                   <li key={seq}>
                     <button type="button" aria-current={seq === at} onClick={() => seek(seq)}>
                       <span className="seq">{seq}</span> <Badge tone={MARK_TONES[kind]}>{kind}</Badge>{' '}
-                      <span className="text">{text}</span>
+                      <span className="text">{withoutQuoted(text)}</span>
                     </button>
                   </li>
                 ))}
