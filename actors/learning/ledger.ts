@@ -32,7 +32,8 @@ export async function extendLedger(
     const { proposals, head } = await readLedger(store, project);
     const events = decide(proposals);
     const entries = chain(id, head, events);
-    const [last, lastEvent] = [entries.at(-1), events.at(-1)];
+    const last = entries.at(-1);
+    const lastEvent = events.at(-1);
     if (!last || !lastEvent) return proposals;
     for (const event of events) foldProposal(proposals, event);
     const record = {

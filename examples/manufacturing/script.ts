@@ -1,11 +1,10 @@
 import { call, read, write } from '../../test/harness/model.ts';
 import { audit, type Example, findings, inspect, update, verifyBy } from '../play.ts';
 
-const [REPEATS, UNBIASED] = [
-  'The gauge repeats within a tenth of the tolerance',
-  'The gauge agrees with the reference',
-];
-const [ONLY_BAD, SIGNED] = ['Exactly the bad lots are scrapped', 'Quality engineering agrees'];
+const REPEATS = 'The gauge repeats within a tenth of the tolerance';
+const UNBIASED = 'The gauge agrees with the reference';
+const ONLY_BAD = 'Exactly the bad lots are scrapped';
+const SIGNED = 'Quality engineering agrees';
 
 const gaugeEvidence = [
   { claim: REPEATS, gateId: 'repeatability' },

@@ -1,7 +1,8 @@
 import { call, edit, read } from '../../test/harness/model.ts';
 import { audit, type Example, findings, inspect, update, verifyBy } from '../play.ts';
 
-const [UNIQUE, CALIBRATED] = ['No record is repeated', 'The two meters agree'];
+const UNIQUE = 'No record is repeated';
+const CALIBRATED = 'The two meters agree';
 const RECORD = 'o3,treated,north,x,60.7\n';
 
 const MODELS = [

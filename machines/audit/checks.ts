@@ -56,7 +56,8 @@ function freshness({ stale, brief }: PipelineContext): Reading {
 }
 
 function completion(pipeline: PipelineContext): Reading {
-  const [done, planned] = [completed(pipeline).length, pipeline.packets.length];
+  const done = completed(pipeline).length;
+  const planned = pipeline.packets.length;
   const least = pipeline.thresholds.minimumCompletionRatio;
   return judged(
     done / planned >= least - TOLERANCE,

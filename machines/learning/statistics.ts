@@ -27,7 +27,8 @@ export function rateOf({ hits, of }: Count): Rate {
   if (of < MIN_SAMPLES) return { hits, of, estimate: null };
   const centre = (hits + Z ** 2 / 2) / (of + Z ** 2);
   const reach = (Z * Math.sqrt((hits * (of - hits)) / of + Z ** 2 / 4)) / (of + Z ** 2);
-  const [low, high] = [Math.max(centre - reach, 0), Math.min(centre + reach, 1)];
+  const low = Math.max(centre - reach, 0);
+  const high = Math.min(centre + reach, 1);
   return { hits, of, estimate: { value: hits / of, low, high } };
 }
 

@@ -31,7 +31,8 @@ export const compared = (models: Model[]): Model[] =>
 function isRewording(first: Model, second: Model): boolean {
   const texts = (key: 'name' | 'prediction') =>
     [first[key].slice(0, COMPARED_CHARS), second[key].slice(0, COMPARED_CHARS)] as const;
-  const [names, predictions] = [texts('name'), texts('prediction')];
+  const names = texts('name');
+  const predictions = texts('prediction');
   if (restates(...predictions)) return similarity(...predictions) === 1 || similarity(...names) >= ALIKE;
   return restates(...names) && similarity(...predictions) >= ALIKE;
 }

@@ -93,7 +93,8 @@ function nextTasks({ tasks }: WorkflowContext): string {
       tasks.filter(({ state }) => state === wanted).map(({ id }) => id),
       5,
     );
-  const [running, ready] = [idsIn('running'), idsIn('ready')];
+  const running = idsIn('running');
+  const ready = idsIn('ready');
   if (!running && !ready)
     return `clear what blocks ${idsIn('blocked')} and set it to running, or tell the user what it needs.`;
   const work = running ? `finish ${running}` : `work on ${ready}`;

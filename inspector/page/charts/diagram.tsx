@@ -120,7 +120,8 @@ function ArrowHead({ points }: Pick<Arrow, 'points'>) {
 
 function roundedPath(points: Arrow['points']): string {
   const steps = points.map((point, index) => {
-    const [before, after] = [points[index - 1], points[index + 1]];
+    const before = points[index - 1];
+    const after = points[index + 1];
     if (!before || !after) return `${before ? 'L' : 'M'}${point.x} ${point.y}`;
     const towards = (other: typeof point) => {
       const share = Math.min(CORNER / Math.hypot(other.x - point.x, other.y - point.y), 0.5);

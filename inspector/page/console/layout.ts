@@ -23,7 +23,8 @@ export function layOutTasks(tasks: Task[]) {
   }
   const edges = tasks.flatMap(({ id: to, dependsOn }) =>
     dependsOn.flatMap((from) => {
-      const [start, end] = [places.get(from), places.get(to)];
+      const start = places.get(from);
+      const end = places.get(to);
       return start && end ? { from, to, path: curve(start, end) } : [];
     }),
   );
@@ -37,7 +38,10 @@ export function layOutTasks(tasks: Task[]) {
 
 /** An edge that skips a column runs in the lane beneath its row, or the tasks between would hide it. */
 function curve(start: Point, end: Point): string {
-  const [x1, y1, x2, y2] = [start.x + NODE.width, start.y + NODE.height / 2, end.x, end.y + NODE.height / 2];
+  const x1 = start.x + NODE.width;
+  const y1 = start.y + NODE.height / 2;
+  const x2 = end.x;
+  const y2 = end.y + NODE.height / 2;
   const bend = (x: number, from: number, to: number) =>
     `C${x + GAP.x / 2},${from} ${x + GAP.x / 2},${to} ${x + GAP.x - 7},${to} h7`;
   if (x2 - x1 <= GAP.x) return `M${x1},${y1} ${bend(x1, y1, y2)}`;

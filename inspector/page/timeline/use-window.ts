@@ -11,7 +11,8 @@ export function useWindow(scroller: RefObject<HTMLElement | null>, count: number
   const [view, setView] = useState({ top: 0, current: -1, room: 0, scrolled: false });
   if (view.current !== current || view.room !== room) {
     const margin = Math.min(MARGIN * ROW_HEIGHT, (room - ROW_HEIGHT) / 2);
-    const [least, most] = [(current + 1) * ROW_HEIGHT + margin - room, current * ROW_HEIGHT - margin];
+    const least = (current + 1) * ROW_HEIGHT + margin - room;
+    const most = current * ROW_HEIGHT - margin;
     setView({ top: Math.min(Math.max(view.top, least), most), current, room, scrolled: false });
   }
   const top = Math.max(Math.min(view.top, count * ROW_HEIGHT - room), 0);

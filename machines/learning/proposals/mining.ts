@@ -94,7 +94,8 @@ function bandit(recoveries: Count): Finding[] {
 
 /** A warning must be right more often than not, and more often than it would be for any claim of the project. */
 function pattern({ rootCause, sessions, corroborated }: Pattern, firstClaims: Count): Finding {
-  const [overHalf, overOthers] = [predict(20, 0.5), predict(20, firstClaims)];
+  const overHalf = predict(20, 0.5);
+  const overOthers = predict(20, firstClaims);
   return {
     change: { kind: 'pattern', rootCause, sessions },
     evidence: `A gate falsified it in ${sessions} sessions, and corroborated it in ${corroborated}.`,

@@ -39,7 +39,8 @@ export function Trend({ incident, insights }: { incident: Incident; insights: In
   });
   const total = insights.incidents[incident];
   const name = INCIDENT_NAMES[incident];
-  const [first, last] = [periods[0], periods.at(-1)];
+  const first = periods[0];
+  const last = periods.at(-1);
 
   return (
     <div ref={element} className="card trend" data-tone={TONES[incident]}>
