@@ -1,3 +1,4 @@
+import { plural } from '../../machines/quantities.ts';
 import { MAX_LINE_CHARS, readLines } from './lines.ts';
 import { readers } from './readers/readers.ts';
 import type { Happening, Reader } from './run.ts';
@@ -8,6 +9,9 @@ export interface TranscriptListener {
   onProgress?(share: number): void;
 }
 
+/** A file of the wrong kind has nothing but bad lines. */
+const NAMED_LINES = 20;
+
 /** Streams what happened in a file of any kind that a reader knows, in one batch for each line. */
 export async function* readTranscript(
   path: string,
@@ -15,6 +19,7 @@ export async function* readTranscript(
 ): AsyncGenerator<Happening[]> {
   let read: ReturnType<Reader['open']> | undefined;
   let reached = 0;
+  let bad = 0;
   try {
     for await (const { number, text } of readLines(path, onProgress)) {
       reached = number;
@@ -24,7 +29,7 @@ export async function* readTranscript(
         read ??= readerFor(line).open();
         yield [...read(line)];
       } catch (error) {
-        onProblem(`${path}, line ${number}: ${(error as Error).message}`);
+        if (++bad <= NAMED_LINES) onProblem(`${path}, line ${number}: ${(error as Error).message}`);
       }
     }
     if (read?.end) yield [...read.end()];
@@ -33,6 +38,7 @@ export async function* readTranscript(
       `${path} cannot be read${reached > 0 ? ` after line ${reached}` : ''}: ${(error as Error).message}`,
     );
   }
+  if (bad > NAMED_LINES) onProblem(`${path}: ${plural(bad - NAMED_LINES, 'more line')} could not be read.`);
 }
 
 function parseLine(text: string | undefined): unknown {

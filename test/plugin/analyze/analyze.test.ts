@@ -110,6 +110,12 @@ describe('a file', () => {
     ]);
   });
 
+  it('with many malformed lines has the first named, and the rest counted', async () => {
+    const { runs, problems } = await analyzed(`${'not JSON\n'.repeat(500)}${HEALTHY}`);
+    expect([runs.length, problems.length]).toEqual([1, 21]);
+    expect(problems.at(-1)).toBe('FILE: 480 more lines could not be read.');
+  });
+
   it('that is cut short keeps the runs before the cut', async () => {
     const { runs, problems } = await analyzed(
       Buffer.concat([gzipSync(clean), gzipSync(clean).subarray(0, 20)]),
