@@ -24,6 +24,11 @@ export function register(program: Command): void {
   const list = reporting(proposals, 'list', 'list the proposals, with their evidence and predictions', {
     isDefault: true,
   }).option(...PROJECT_OPTION);
+  // As the default, it is also handed any misspelt command.
+  list.allowExcessArguments().hook('preAction', ({ args: [word] }) => {
+    if (word !== undefined)
+      throw new Error(`Expected list, show, approve, reject or revert, but got "${word}".`);
+  });
   list.action((options: { project?: string }) =>
     withStore(list, async (store) => {
       const { proposals, damaged } = await reviewProposals(store, await projectIn(store, options.project));

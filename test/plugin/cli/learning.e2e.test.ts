@@ -48,7 +48,7 @@ test('a proposal shows a long command whole, and bad requests are refused with t
     [['proposals', 'revert', id], 'which is proposed'],
     [['proposals', 'approve', 'zzz'], 'No proposal'],
     [['proposals', 'approve', ''], 'is empty'],
-    [['proposals', 'aprove', id], 'error'],
+    [['proposals', 'aprove', id], 'Expected list, show'],
     [['insights', '--project', 'elsewhere'], 'No session has been recorded in'],
   ];
   for (const [args, cause] of refusals)
