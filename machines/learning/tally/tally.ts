@@ -75,14 +75,11 @@ export function emptyTally({ settings, parent, learned }: SessionInfo): Tally {
     origin: parent ? 'subagent' : 'own',
     proposals: learned?.proposals ?? [],
     gates: settings.gateRegistry.map((gate) => emptyGate(gate, true)),
-    days: {},
-    checks: [],
-    claims: {},
-    causes: [],
-    rewards: {},
-    warned: {},
+    ...noCounts(),
   };
 }
+
+export const noCounts = () => ({ days: {}, checks: [], claims: {}, causes: [], rewards: {}, warned: {} });
 
 export const emptyGate = (
   { id, command, milestone }: Pick<Gate, 'id' | 'command' | 'milestone'>,

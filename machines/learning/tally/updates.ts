@@ -6,7 +6,15 @@ import { excerpt } from '../../text/clip.ts';
 import type { ClaimAdvised } from '../events.ts';
 import type { Arm } from '../session/bandit.ts';
 import { once, sum } from '../statistics.ts';
-import { DAY_MS, emptyGate, type GateTally, type Incident, isSameGate, type Tally } from './tally.ts';
+import {
+  DAY_MS,
+  emptyGate,
+  type GateTally,
+  type Incident,
+  isSameGate,
+  noCounts,
+  type Tally,
+} from './tally.ts';
 
 export interface TallyContext {
   /** It stays the same object until something is counted, by which the store knows when to write it. */
@@ -52,12 +60,7 @@ export function startAfresh(context: TallyContext, { at }: SessionEvent): Update
       startedAt: at,
       origin: origin === 'own' ? 'fork' : origin,
       gates: gates.map((gate) => emptyGate(gate, gate.registered)),
-      days: {},
-      checks: [],
-      claims: {},
-      causes: [],
-      rewards: {},
-      warned: {},
+      ...noCounts(),
       recovered: undefined,
     }),
   };
