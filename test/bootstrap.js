@@ -1,8 +1,9 @@
 // Installs what a script needs on a fresh clone: `node test/bootstrap.js [PART…]`. It may use only Node itself.
-import { execSync } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 
-const NPM_CI = 'npm ci --include=dev --no-audit --no-fund --dry-run=false';
+// npm hands its own flags down to scripts, as in `npm install -g` and `npm pack --dry-run`.
+const NPM_CI = 'npm ci --include=dev --no-audit --no-fund --global=false --dry-run=false';
 
 const PARTS = {
   // With its scripts, npm would run `prepare`, and so this file again.
@@ -17,6 +18,15 @@ const PARTS = {
   peers: ['test/bench/peers', 'package-lock.json', NPM_CI],
 };
 
+// For `npm install -g GIT_URL`, npm links its temporary clone, deletes it, and reports success.
+const { _PACOTE_NO_PREPARE_: fromGit, npm_config_global, npm_config_install_links } = process.env;
+if (fromGit && npm_config_global === 'true' && npm_config_install_links !== 'true') {
+  console.error(
+    'npm cannot build a global install from git. Run `npm pack GIT_URL`, and install that tarball.',
+  );
+  process.exit(1);
+}
+
 const parts = process.argv.slice(2);
 // `prepare` names no part. It also follows a package manager's own install, which must be left as it is.
 if (parts.length === 0 && !existsSync(new URL('../node_modules/rolldown', import.meta.url)))
@@ -30,6 +40,9 @@ function install(part, path, lockFile, command) {
   const stamp = new URL('node_modules/.installed-lock', folder);
   if (existsSync(stamp) && readFileSync(stamp, 'utf8') === lock) return;
   console.error(`Installing the ${part}…`);
-  execSync(command, { cwd: folder, stdio: ['ignore', 2, 2] });
+  if (spawnSync(command, { cwd: folder, shell: true, stdio: ['ignore', 2, 2] }).status !== 0) {
+    console.error(`Could not install the ${part}: "${command}" failed in ${path}.`);
+    process.exit(1);
+  }
   writeFileSync(stamp, lock);
 }
