@@ -32,12 +32,19 @@ export async function extendLedger(
     const { proposals, head } = await readLedger(store, project);
     const events = decide(proposals);
     const entries = chain(id, head, events);
-    const [last, lastEvent] = [entries.at(-1), events.at(-1)];
+    const last = entries.at(-1);
+    const lastEvent = events.at(-1);
     if (!last || !lastEvent) return proposals;
     for (const event of events) foldProposal(proposals, event);
     const record = {
-      ...{ id, workspace: project, head: { seq: last.seq, hash: last.hash }, updatedAt: lastEvent.at },
-      ...{ host: '', mode: '', refusals: 0, unverified: false },
+      id,
+      workspace: project,
+      head: { seq: last.seq, hash: last.hash },
+      updatedAt: lastEvent.at,
+      host: '',
+      mode: '',
+      refusals: 0,
+      unverified: false,
       state: inForce(proposals).length > 0 ? 'in force' : NOTHING_IN_FORCE,
     };
     if (await store.append(record, head, entries)) return proposals;

@@ -1,4 +1,6 @@
 import { describePipeline } from '../audit/wording.ts';
+import { plural } from '../quantities.ts';
+import { quoted } from '../quotation.ts';
 import { excerpt } from '../text/clip.ts';
 import type { BoardItem, Model, WorkflowContext } from './context.ts';
 import { deliveryChecks } from './delivery.ts';
@@ -7,7 +9,6 @@ import type { Deviation } from './task/deviations.ts';
 import { standingOf } from './task/evidence.ts';
 import { effectivePrompt, type Task } from './task/task.ts';
 import { describeEvidence } from './task/wording.ts';
-import { quoted } from './wording.ts';
 
 /** About how much of an answer the tasks, and the audits, may each take. */
 const BUDGET_CHARS = 30_000;
@@ -74,7 +75,7 @@ function describeTasks(workflow: WorkflowContext): string[] {
   return [
     ...tasks.flatMap((task) => shown.get(task) ?? []),
     ...(rest.length > 0
-      ? [`${rest.length} more tasks, each of which taskId shows: ${listed(rest, 200)}.`]
+      ? [`${plural(rest.length, 'more task')}, each of which taskId shows: ${listed(rest, 200)}.`]
       : []),
   ];
 }

@@ -1,6 +1,7 @@
 import { auditChecks } from '../audit/checks.ts';
 import type { Pipeline } from '../audit/pipeline.ts';
 import { canStart, isInFlight } from '../audit/run.ts';
+import { quoted } from '../quotation.ts';
 import type { WorkflowContext } from './context.ts';
 import { countSupport, deliveryChecks, requiredOf } from './delivery.ts';
 import { byId, listed } from './lists.ts';
@@ -71,8 +72,6 @@ export function describeEdit({ context }: Workflow): string {
   return `The prompt of ${taskId} is at revision ${to}, which voids the evidence of ${listed(invalidated)}.`;
 }
 
-export const quoted = (text: string) => text.replace(/^/gm, '| ');
-
 export function describeSupport(workflow: WorkflowContext): string {
   const { observed, attested } = countSupport(workflow);
   return `Claims: ${observed} observed, ${attested} attested.`;
@@ -94,7 +93,8 @@ function nextTasks({ tasks }: WorkflowContext): string {
       tasks.filter(({ state }) => state === wanted).map(({ id }) => id),
       5,
     );
-  const [running, ready] = [idsIn('running'), idsIn('ready')];
+  const running = idsIn('running');
+  const ready = idsIn('ready');
   if (!running && !ready)
     return `clear what blocks ${idsIn('blocked')} and set it to running, or tell the user what it needs.`;
   const work = running ? `finish ${running}` : `work on ${ready}`;

@@ -60,10 +60,10 @@ export function Canvas({ drawing, actor, seq, enlarged, seek, onEnlarge }: Props
               data-fresh={move.seq === seq}
               onClick={() => seek(move.seq)}
             >
-              from {taken.source.split('.').at(-1) || 'any state'} on {taken.event}, at event {move.seq}
+              from {taken.source.split('.').at(-1) || 'any state'} {causeOf(taken)}, at event {move.seq}
             </button>
           ) : (
-            <span className="last-move">&nbsp;</span>
+            <span className="last-move">No transition to show.</span>
           )}
         </div>
         {tools.map(({ label, Icon, run }, index) => (
@@ -76,7 +76,9 @@ export function Canvas({ drawing, actor, seq, enlarged, seek, onEnlarge }: Props
       <div ref={scroller} className="scroller" {...viewport.handlers}>
         {viewport.measured && (
           <Diagram
-            {...{ drawing, active, inspected }}
+            drawing={drawing}
+            active={active}
+            inspected={inspected}
             scale={viewport.scale}
             taken={move?.transitions ?? []}
             onInspect={setInspected}
@@ -84,9 +86,12 @@ export function Canvas({ drawing, actor, seq, enlarged, seek, onEnlarge }: Props
         )}
       </div>
       {viewport.measured && viewport.window && (
-        <Minimap {...{ drawing, active }} window={viewport.window} onPoint={viewport.centreOn} />
+        <Minimap drawing={drawing} active={active} window={viewport.window} onPoint={viewport.centreOn} />
       )}
       {state && <StateCard state={state} drawing={drawing} onClose={() => setInspected(undefined)} />}
     </section>
   );
 }
+
+const causeOf = ({ event, guard }: Drawing['transitions'][number]) =>
+  event === 'always' ? (guard ? `as ${guard}` : 'at once') : `on ${event}`;

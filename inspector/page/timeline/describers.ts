@@ -1,13 +1,16 @@
 import type { ToolCall } from '../../../machines/calls/call.ts';
 import type { Outcome } from '../../../machines/calls/outcome.ts';
 import type { EventOf, SessionEvent } from '../../../machines/events.ts';
+import { withoutQuoted } from '../../../machines/quotation.ts';
 import type { Verdict } from '../../../machines/verdict.ts';
 import { workflowDescribers } from '../console/describers.ts';
 import type { Description } from './row.ts';
 
 const step = (title: string, text?: string): Description => ({ title, text, category: 'steps' });
 const proof = (title: string, text?: string, tone: Description['tone'] = 'accent'): Description => ({
-  ...{ title, text, tone },
+  title,
+  text,
+  tone,
   category: 'evidence',
 });
 
@@ -21,7 +24,7 @@ export const describers: { [Type in SessionEvent['type']]?: (event: EventOf<Type
   'step.started': () => step('Step'),
   'turn.ended': () => step('Turn ended'),
   'stop.requested': () => step('Wants to stop'),
-  'effect.started': ({ kind, id }) => step('Running', `${kind} ${id}`),
+  'effect.started': ({ kind }) => step('Running', kind),
   'files.captured': () => step('Files captured'),
   'verification.requested': () => proof('Verify'),
   'call.judged': ({ call, verdict }) =>
@@ -47,8 +50,9 @@ export const describers: { [Type in SessionEvent['type']]?: (event: EventOf<Type
       : step('Stop allowed')),
   'notices.delivered': ({ notices, withheld = [] }) => ({
     title: notices.length > 0 ? 'Notice' : 'Notice withheld',
-    text: [...notices, ...withheld].map(({ text }) => text).join(' '),
-    ...{ tone: 'info', category: 'notices' },
+    text: [...notices, ...withheld].map(({ text }) => withoutQuoted(text)).join(' '),
+    tone: 'info',
+    category: 'notices',
   }),
   'gear.shifted': ({ gear, by }) => ({
     title: `Gear ${gear}`,

@@ -8,11 +8,11 @@ import {
   describePeriod,
   describeRate,
   INCIDENT_NAMES,
-  plural,
   UNMEASURED,
 } from '../../../machines/learning/insights/wording.ts';
 import { MIN_SAMPLES } from '../../../machines/learning/statistics.ts';
 import { INCIDENTS } from '../../../machines/learning/tally/tally.ts';
+import { plural } from '../../../machines/quantities.ts';
 import { excerpt } from '../../../machines/text/clip.ts';
 import { failCheck, report, reporting, table, timestamp } from '../output.ts';
 import { PROJECT_OPTION, projectIn } from '../project.ts';
@@ -21,7 +21,7 @@ import { withState } from '../state.ts';
 const SHOWN_PROJECTS = 10;
 const LEGEND = `Rates have their 95% interval. With fewer than ${MIN_SAMPLES} samples a figure is ${UNMEASURED}.`;
 
-export function insightsCommand(program: Command): void {
+export function register(program: Command): void {
   const command = reporting(
     program,
     'insights',
@@ -84,8 +84,13 @@ const projectTables = ({ gates, checks, patterns }: Insights) => [
   indented(
     ['GATE', 'RUNS', 'FAILED', 'FAILURE RATE', 'MEAN COST', 'TOTAL COST', 'COMMAND'],
     gates.map(({ id, runs, failureRate, meanMs, totalMs, command }) => [
-      ...[id, runs, failureRate.hits, describeRate(failureRate)],
-      ...[describeDuration(meanMs), describeDuration(totalMs), excerpt(command, 50)],
+      id,
+      runs,
+      failureRate.hits,
+      describeRate(failureRate),
+      describeDuration(meanMs),
+      describeDuration(totalMs),
+      excerpt(command, 50),
     ]),
   ),
   indented(
