@@ -47,7 +47,7 @@ export class Recorder {
 
   constructor(session: SessionInfo, options: RecorderOptions) {
     const { courier } = options;
-    this.masker = new Masker(courier && ((text) => courier.store.conceal(text)));
+    this.masker = new Masker(courier && ((text) => courier.conceal(text)));
     this.#options = options;
     this.#id = session.id;
     this.#courier = courier;
@@ -68,6 +68,11 @@ export class Recorder {
   /** Why events are not reaching the store, while they are not. */
   get trouble(): string | undefined {
     return this.#detached ?? this.outage;
+  }
+
+  /** Whether not even the outbox can be written, so that the state folder itself is at fault. */
+  get lacksDisk(): boolean {
+    return this.outage !== undefined && this.#courier?.outbox.isWritable === false;
   }
 
   /** Goes to where the journal ends or, while the store is away, to where this machine last saw the session. */

@@ -1,4 +1,4 @@
-import { type AnyStateMachine, assign, enqueueActions, setup } from 'xstate';
+import { type AnyMachineSnapshot, type AnyStateMachine, assign, enqueueActions, setup } from 'xstate';
 import type { Concern, Notice } from '../../machines/concern.ts';
 import type { SessionEvent, SessionInfo } from '../../machines/events.ts';
 import { withNotice } from '../../machines/notices.ts';
@@ -34,7 +34,7 @@ export function createSupervisorMachine(concerns: Concern[]) {
         for (const concern of listeners(event.type)) {
           const snapshot = children[concern.id]?.getSnapshot();
           if (snapshot?.status !== 'active' || (delegated && !concern.governsSubagents)) continue;
-          if (!concern.ignores?.(event, snapshot, context.session)) enqueue.sendTo(concern.id, event);
+          if (!ignores(concern, event, snapshot, context.session)) enqueue.sendTo(concern.id, event);
         }
         const settled = event.type === 'effect.interrupted' ? event.id : event.effect;
         if (settled) enqueue.assign({ running: context.running.filter((id) => id !== settled) });
@@ -100,6 +100,15 @@ export function createSupervisorMachine(concerns: Concern[]) {
       '*': { actions: 'fanOut' },
     },
   });
+}
+
+/** It is only a short cut, and a throw here would stop every machine. */
+function ignores(concern: Concern, event: SessionEvent, snapshot: AnyMachineSnapshot, session: SessionInfo) {
+  try {
+    return concern.ignores?.(event, snapshot, session);
+  } catch {
+    return false;
+  }
 }
 
 function routeEvents(concerns: Concern[]): (type: string) => Concern[] {

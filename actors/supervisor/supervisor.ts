@@ -38,6 +38,8 @@ export interface SupervisorOptions {
 export class Supervisor {
   readonly charts: Charts;
   readonly actor: Actor<Charts['machine']>;
+  /** The first error of each machine that threw when it was asked something. It is asked again all the same. */
+  readonly #misanswered: Record<string, string> = {};
   readonly #children: Map<string, AnyActorRef | undefined>;
 
   /** Starts from nothing, or from what {@link persist} gave. A snapshot that does not restore whole throws. */
@@ -51,6 +53,11 @@ export class Supervisor {
 
   get context(): SupervisorContext {
     return this.actor.getSnapshot().context;
+  }
+
+  /** The error of each machine that has thrown, on an event or on a question. */
+  get errors(): Record<string, string> {
+    return { ...this.#misanswered, ...this.context.broken };
   }
 
   send(event: SessionEvent): void {
@@ -78,9 +85,13 @@ export class Supervisor {
     const answers: Answer[] = [];
     for (const concern of this.charts.concerns) {
       const snapshot = this.find(concern);
-      const answer = snapshot && question(concern, snapshot);
-      if (Array.isArray(answer)) answers.push(...answer);
-      else if (answer !== undefined) answers.push(answer);
+      try {
+        const answer = snapshot && question(concern, snapshot);
+        if (Array.isArray(answer)) answers.push(...answer);
+        else if (answer !== undefined) answers.push(answer);
+      } catch (error) {
+        this.#misanswered[concern.id] ??= String(error);
+      }
     }
     return answers;
   }
@@ -96,8 +107,12 @@ export class Supervisor {
   followUp(): EventBody | undefined {
     for (const concern of this.charts.concerns) {
       const snapshot = concern.followUp && this.find(concern);
-      const event = snapshot && concern.followUp?.(snapshot, this);
-      if (event) return event;
+      try {
+        const event = snapshot && concern.followUp?.(snapshot, this);
+        if (event) return event;
+      } catch (error) {
+        this.#misanswered[concern.id] ??= String(error);
+      }
     }
     return undefined;
   }

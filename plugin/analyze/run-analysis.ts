@@ -48,7 +48,7 @@ export async function beginRun(run: RunStart, store?: Store): Promise<RunAnalysi
     },
     async conclude() {
       await recorder.flush();
-      const [fault = recorder.trouble] = Object.values(recorder.supervisor.context.broken);
+      const [fault = recorder.trouble] = Object.values(recorder.supervisor.errors);
       if (fault) throw new Error(`Run ${id} could not be analyzed. ${fault}`);
       return {
         id,
@@ -60,7 +60,7 @@ export async function beginRun(run: RunStart, store?: Store): Promise<RunAnalysi
   };
 }
 
-/** Sends events straight to the machines. What is not stored needs no masking, which is a tenth of the work. */
+/** Sends events straight to the machines. Masking all of each is a tenth of the work, and only what is quoted needs it. */
 const unjournalled =
   (supervisor: Supervisor): RecordEvent =>
   (event) => {
