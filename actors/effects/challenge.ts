@@ -16,7 +16,9 @@ export const challengeRunner: Runner<ChallengeRequest> = {
     const timer = setTimeout(() => timeout.abort(), info.settings.challengerTimeoutMs);
     try {
       const { answer, stopReason, ...run } = await host.runSubagent({
-        ...{ prompt, label: 'Steersman challenger', signal: AbortSignal.any([lapsed, timeout.signal]) },
+        prompt,
+        label: 'Steersman challenger',
+        signal: AbortSignal.any([lapsed, timeout.signal]),
         outputSchema: z.toJSONSchema(challengeAnswerSchema),
       });
       Object.assign(finished, run);

@@ -111,7 +111,10 @@ export class Steersman {
     const known = recorder.started ? recorder.supervisor.context.session.workspace : fresh.workspace;
     const moved = hasMoved(known, fresh.workspace, shared);
     const session = new Session({
-      ...{ recorder, host, parent, stateDir: this.stateDir },
+      recorder,
+      host,
+      parent,
+      stateDir: this.stateDir,
       files:
         parent?.info.workspace === fresh.workspace
           ? parent.files

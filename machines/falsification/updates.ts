@@ -2,6 +2,7 @@ import { gateStatus, knowGate } from '../gates/gate.ts';
 import { aged, editedPaths, withRun } from '../gates/runs.ts';
 import { rivalsAsked } from '../learning/session/protocol.ts';
 import { withNotice } from '../notices.ts';
+import { plural } from '../quantities.ts';
 import { challengeUpdates, withResult } from './challenge.ts';
 import { amendClaim, checksAmong, claimProblem, judgeClaim, restatedCause, withNewClaim } from './claims.ts';
 import { type Claim, type Input, type LoopContext, openClaim } from './context.ts';
@@ -81,8 +82,8 @@ export const updates = {
   noteExhaustion: ({ context }: Input): Update => ({
     cause:
       context.noveltyRefusals >= context.limits.noveltyRejectLimit
-        ? `${context.noveltyRefusals} proposals that brought nothing new`
-        : `${context.violations} steps in a row that broke the protocol`,
+        ? `${plural(context.noveltyRefusals, 'proposal')} that brought nothing new`
+        : `${plural(context.violations, 'step')} in a row that broke the protocol`,
     claims: amendClaim(context, () => ({ status: 'withdrawn' })),
   }),
   announceLatch: ({ context }: Input): Update => tell(context, 'loop', say.nextStep('latched', context)),

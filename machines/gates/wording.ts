@@ -1,4 +1,5 @@
 import { inconclusiveCause, type Outcome } from '../calls/outcome.ts';
+import { quoted } from '../quotation.ts';
 import type { GateFinished } from './gate.ts';
 
 /** A gate's result, with its output unless it passed. */
@@ -12,5 +13,5 @@ export function describeGateRun({ gateId, outcome }: GateFinished): string {
 /** A command's output on lines of its own, each marked, so that it cannot pass for Steersman's words. */
 export function quoteOutput({ output }: Pick<Outcome, 'output'>): string {
   const text = output.trim();
-  return text ? `\n${text.replace(/^/gm, '| ')}` : '';
+  return text ? `\n${quoted(text)}` : '';
 }

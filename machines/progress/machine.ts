@@ -54,7 +54,8 @@ export const progressMachine = setup({
     allowRepeats: assign({ spent: [] }),
     clearLadder: assign({ ...CLEAR_LADDER, notices: [] }),
     giveNotice: assign(({ context }) => ({
-      ...{ ignored: 0, refusals: 0 },
+      ignored: 0,
+      refusals: 0,
       notices: withNotice(context.notices, 'stall', say.stalled(context)),
     })),
     dropEvidence: assign({ repeats: [], spent: [] }),

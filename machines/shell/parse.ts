@@ -8,7 +8,7 @@ import {
 } from 'unbash';
 
 /** The longest command that is analysed, in characters. Heredocs count. */
-const MAX_COMMAND_CHARS = 1_000_000;
+export const MAX_COMMAND_CHARS = 1_000_000;
 /** The deepest syntax tree that is analysed. A substitution or a loop adds three to five levels. */
 const MAX_TREE_DEPTH = 200;
 /** Each substitution is parsed again, so this caps the characters in all of them, nested ones counted anew. */

@@ -57,7 +57,10 @@ export async function runSubagent(
   try {
     const run = await starting.run(request, () =>
       subagents.start('spawn', {
-        ...{ parent, signal, label, prompt: [{ type: 'text', text: prompt }] },
+        parent,
+        signal,
+        label,
+        prompt: [{ type: 'text', text: prompt }],
         toolFilter: { allow: READING_TOOLS.filter((name) => ctx.tools.get(name, parent)) },
         outputSchema: withinHostSubset(outputSchema),
       }),
@@ -113,7 +116,11 @@ interface Schema {
 function withinHostSubset(schema: Schema): object {
   const { type, description, required, items, properties } = schema;
   const kept = {
-    ...{ type, description, required, enum: schema.enum, const: schema.const },
+    type,
+    description,
+    required,
+    enum: schema.enum,
+    const: schema.const,
     items: items && withinHostSubset(items),
     properties:
       properties &&

@@ -4,6 +4,7 @@ import { execa } from 'execa';
 import { openStore, stateDirOf } from '../../actors/journal/open-store.ts';
 import type { SessionRecord } from '../../actors/journal/store.ts';
 import { loadSettings } from '../../actors/settings/load.ts';
+import { plural } from '../../machines/quantities.ts';
 import type { Settings, SettingsInput } from '../../machines/settings/settings.ts';
 import { type HookHost, hookHosts } from '../hooks/adapters.ts';
 import { checkAttachment } from './attachment.ts';
@@ -30,7 +31,7 @@ export async function doctor(
   await examine('settings', async () => [
     ...[invalid, untrusted].filter((message) => message !== undefined).map(problem),
     ok(
-      `${settings.mode} mode with ${settings.gateRegistry.length} gate(s), from ${files.join(' and ') || 'the defaults'}.`,
+      `${settings.mode} mode with ${plural(settings.gateRegistry.length, 'gate')}, from ${files.join(' and ') || 'the defaults'}.`,
     ),
   ]);
   let sessions: SessionRecord[] = [];

@@ -149,12 +149,10 @@ describe('the challenger in the real harness', () => {
       ];
       const answer = call('structured_output', { hypotheses: rivals });
       const run = await runHarness(place, {
-        ...{
-          settings: STRICT,
-          env: { DSH_TOOLS_MODE: mode },
-          task: 'Make add add.',
-          script: [...stuck, ...repair],
-        },
+        settings: STRICT,
+        env: { DSH_TOOLS_MODE: mode },
+        task: 'Make add add.',
+        script: [...stuck, ...repair],
         subagents: { [CHALLENGER]: [read('add.js'), write('mine.js', ''), 'It subtracts.', answer] },
       });
 
@@ -177,7 +175,8 @@ describe('the challenger in the real harness', () => {
   it('gives way to the human when it does not answer in time', async () => {
     const run = await runHarness(makePlace(), {
       settings: { ...STRICT, challengerTimeoutMs: 300 },
-      ...{ script: stuck, driver: { answers: ['Disarm'] } },
+      script: stuck,
+      driver: { answers: ['Disarm'] },
       subagents: { [CHALLENGER]: [() => new Promise(() => {})] },
     });
     expect(run).toMatchObject({ exitCode: 0, stdout: expect.stringContaining('asked: Steersman paused') });
