@@ -38,7 +38,7 @@ export interface ChallengeFinished {
 export const challengeAnswerSchema = z.object({ hypotheses: z.array(hypothesisSchema) });
 
 /** One challenger for each failure, and this many in a session. */
-export const MAX_CHALLENGES = 3;
+const MAX_CHALLENGES = 3;
 const MAX_HYPOTHESES = 8;
 const KEPT_RESULTS = 10;
 const RESULT_CHARS = 700;
@@ -71,7 +71,10 @@ export const challengeUpdates = {
     const text = `A challenger with a fresh context has read the ledger, and offers these hypotheses.${quoteOutput({ output: listed.join('\n') })}\nTest them with ${context.toolName} {action: "experiment", experimentCommand}.`;
     return {
       ...round,
-      ...{ noveltyRefusals: 0, violations: 0, cause: undefined, step: { edited: false, violated: false } },
+      noveltyRefusals: 0,
+      violations: 0,
+      cause: undefined,
+      step: { edited: false, violated: false },
       notices: withNotice(context.notices, 'challenger', text),
     };
   },

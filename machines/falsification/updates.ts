@@ -2,6 +2,7 @@ import { gateStatus, knowGate } from '../gates/gate.ts';
 import { aged, editedPaths, withRun } from '../gates/runs.ts';
 import { rivalsAsked } from '../learning/session/protocol.ts';
 import { withNotice } from '../notices.ts';
+import { plural } from '../quantities.ts';
 import { challengeUpdates, withResult } from './challenge.ts';
 import { amendClaim, checksAmong, claimProblem, judgeClaim, restatedCause, withNewClaim } from './claims.ts';
 import { type Claim, type Input, type LoopContext, openClaim } from './context.ts';
@@ -48,14 +49,19 @@ export const updates = {
     const armed = { ...context, gates: event.gates.map((gate) => knowGate(gate, context.workspace)) };
     return {
       ...endEpisode(context),
-      ...{ gates: armed.gates, armed: { by: event.by, at: event.at }, cause: undefined, violations: 0 },
+      gates: armed.gates,
+      armed: { by: event.by, at: event.at },
+      cause: undefined,
+      violations: 0,
       ...tell(context, 'loop', say.armed(armed, event.by)),
     };
   },
   disarm: ({ context, event }: Input): Update =>
     event.type === 'loop.disarmed'
       ? {
-          ...{ armed: undefined, cause: event.reason, experiment: undefined },
+          armed: undefined,
+          cause: event.reason,
+          experiment: undefined,
           gates: context.registry.map((gate) => knowGate(gate, context.workspace)),
           claims: amendClaim(context, () => ({ status: 'withdrawn' })),
           hypotheses: withoutOpen(context.hypotheses),
@@ -63,7 +69,10 @@ export const updates = {
         }
       : {},
   resume: ({ context }: Input): Update => ({
-    ...{ noveltyRefusals: 0, violations: 0, cause: undefined, step: { edited: false, violated: false } },
+    noveltyRefusals: 0,
+    violations: 0,
+    cause: undefined,
+    step: { edited: false, violated: false },
     ...tell(context, 'loop', say.resumed(context)),
   }),
   noteGatePassed: ({ event }: Input): Update => ({
@@ -73,8 +82,8 @@ export const updates = {
   noteExhaustion: ({ context }: Input): Update => ({
     cause:
       context.noveltyRefusals >= context.limits.noveltyRejectLimit
-        ? `${context.noveltyRefusals} proposals that brought nothing new`
-        : `${context.violations} steps in a row that broke the protocol`,
+        ? `${plural(context.noveltyRefusals, 'proposal')} that brought nothing new`
+        : `${plural(context.violations, 'step')} in a row that broke the protocol`,
     claims: amendClaim(context, () => ({ status: 'withdrawn' })),
   }),
   announceLatch: ({ context }: Input): Update => tell(context, 'loop', say.nextStep('latched', context)),

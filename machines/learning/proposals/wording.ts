@@ -1,4 +1,4 @@
-import { percent, plural } from '../insights/wording.ts';
+import { percent, plural } from '../../quantities.ts';
 import { STRICTER_EDIT_STEPS } from '../session/learned.ts';
 import { ALPHA } from '../statistics.ts';
 import type { Change } from './change.ts';
@@ -17,7 +17,12 @@ export function describeProposal(project: string, { value, context }: ProposalSn
     revert: value.standing === 'approved' && change.kind !== 'revert',
   };
   return {
-    ...{ id, project, standing: value.standing, change, madeAt, decided },
+    id,
+    project,
+    standing: value.standing,
+    change,
+    madeAt,
+    decided,
     ...describeChange(change, all),
     evidence,
     prediction: prediction && {

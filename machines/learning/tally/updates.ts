@@ -6,7 +6,15 @@ import { excerpt } from '../../text/clip.ts';
 import type { ClaimAdvised } from '../events.ts';
 import type { Arm } from '../session/bandit.ts';
 import { once, sum } from '../statistics.ts';
-import { DAY_MS, emptyGate, type GateTally, type Incident, isSameGate, type Tally } from './tally.ts';
+import {
+  DAY_MS,
+  emptyGate,
+  type GateTally,
+  type Incident,
+  isSameGate,
+  noCounts,
+  type Tally,
+} from './tally.ts';
 
 export interface TallyContext {
   /** It stays the same object until something is counted, by which the store knows when to write it. */
@@ -45,12 +53,15 @@ export function countOnDay(context: TallyContext, { at }: SessionEvent, incident
 export function startAfresh(context: TallyContext, { at }: SessionEvent): Update {
   const { gates, origin } = context.tally;
   return {
-    ...{ inquiry: undefined, due: [], failedAtStop: [] },
+    inquiry: undefined,
+    due: [],
+    failedAtStop: [],
     ...counted(context, {
       startedAt: at,
       origin: origin === 'own' ? 'fork' : origin,
       gates: gates.map((gate) => emptyGate(gate, gate.registered)),
-      ...{ days: {}, checks: [], claims: {}, causes: [], rewards: {}, warned: {}, recovered: undefined },
+      ...noCounts(),
+      recovered: undefined,
     }),
   };
 }

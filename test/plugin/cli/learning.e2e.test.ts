@@ -47,8 +47,8 @@ test('a proposal shows a long command whole, and bad requests are refused with t
   const refusals = [
     [['proposals', 'revert', id], 'which is proposed'],
     [['proposals', 'approve', 'zzz'], 'No proposal'],
-    [['proposals', 'approve', ''], 'No proposal'],
-    [['proposals', 'aprove', id], 'error'],
+    [['proposals', 'approve', ''], 'is empty'],
+    [['proposals', 'aprove', id], 'Expected list, show'],
     [['insights', '--project', 'elsewhere'], 'No session has been recorded in'],
   ];
   for (const [args, cause] of refusals)
