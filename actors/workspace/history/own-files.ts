@@ -40,7 +40,9 @@ export async function ownFiles(
     const ids = [staged, crlf].map((content) => objectId('blob', content));
     return withSources([version]).some((each) => expendable.has(each) && ids.includes(each.entry?.id ?? ''));
   };
-  return new Set(paths.filter((path) => held.get(path)?.every(isOwn)));
+  // Outside the workspace, a folder that holds nothing of the agent's is not its own for being empty.
+  const isForeign = (path: string) => held.get(path)?.length === 0 && isOutside(history.pathOf(path));
+  return new Set(paths.filter((path) => held.get(path)?.every(isOwn) && !isForeign(path)));
 }
 
 /** The versions of the file or in the folder at a path, or undefined as soon as one is unknown. */

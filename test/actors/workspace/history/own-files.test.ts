@@ -83,6 +83,13 @@ describe("the agent's own work", () => {
     expect(await own('../scratch', '../theirs')).toEqual(['../scratch']);
   });
 
+  it('leaves out a folder outside the workspace that is empty, or holds only dependencies', async () => {
+    const { agent, own, write } = repository();
+    write({ '../theirs/node_modules/a.js': 'user' });
+    await agent.write('a', 'edited');
+    expect(await own('../theirs')).toEqual([]);
+  });
+
   it('is recorded without starting a process', async () => {
     const { agent, own, write, workspace } = repository();
     await workspace.capture();
