@@ -18,10 +18,13 @@ export const falsification: Concern<typeof falsificationMachine> = {
   version: 2,
   machine: falsificationMachine,
   governsSubagents: true,
-  ignores: (event, { context }) =>
-    event.type === 'call.judged'
-      ? event.verdict.decision !== 'deny'
-      : event.type === 'call.finished' && !guards.isEdit({ context, event }),
+  ignores(event, { context }) {
+    if (event.type === 'call.judged') return event.verdict.decision !== 'deny';
+    if (event.type === 'step.started') return context.armed === undefined;
+    return (
+      (event.type === 'call.finished' || event.type === 'files.changed') && !guards.isEdit({ context, event })
+    );
+  },
   verdict,
   objection: (snapshot) =>
     snapshot.matches({ armed: { inquiry: 'claimOpen' } }) ||

@@ -131,6 +131,7 @@ export const gear: Concern<typeof gearMachine> = {
   id: 'gear',
   version: 1,
   machine: gearMachine,
+  ignores: ({ type }, { context }) => type === 'step.started' && !context.manual,
   followUp({ value, context: { manual, engaged, signal } }) {
     const wanted = manual?.gear ?? value.gear;
     if (wanted === engaged.gear) return undefined;

@@ -53,7 +53,8 @@ async function decompressed(chunks: AsyncGenerator<Buffer>): Promise<AsyncIterab
     yield* chunks;
   })();
   const magic = first.value.toString('hex', 0, 4);
-  if (magic.startsWith('1f8b')) return pipeline(Readable.from(whole), createGunzip(), () => {});
+  if (magic.startsWith('1f8b'))
+    return pipeline(Readable.from(whole), createGunzip({ chunkSize: 256 * 1024 }), () => {});
   return magic === '28b52ffd' ? unzstd(whole) : whole;
 }
 
