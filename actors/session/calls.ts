@@ -39,7 +39,8 @@ export async function finishCall(session: Session, request: CallRequest, result:
 
 /** The verdict when judging itself broke. Only strict mode then refuses a change. */
 export function unjudged(session: Session, request: CallRequest): Verdict {
-  const mayChange = !isOwnTool(session, request.tool) && resolveRequest(request).kind !== 'read';
+  const mayChange =
+    !isOwnTool(session.info.settings, request.tool) && resolveRequest(request).kind !== 'read';
   const reason = 'Steersman could not judge this call.';
   const refusal = mayChange && session.info.settings.mode === 'strict' && refuseForFault(session, reason);
   return refusal || ruling(session.supervisor, { decision: 'allow', reason });
@@ -51,7 +52,7 @@ const latest = new WeakMap<Session, { request: CallRequest; call: ToolCall }>();
 function describe(session: Session, request: CallRequest): ToolCall {
   const known = latest.get(session);
   if (known?.request === request) return known.call;
-  const own = isOwnTool(session, request.tool);
+  const own = isOwnTool(session.info.settings, request.tool);
   const call = session.recorder.masker.mask(
     describeCall(own ? { ...request, kind: 'own' } : request, session.info.workspace),
   );

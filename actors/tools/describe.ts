@@ -2,7 +2,7 @@ import { toJSONSchema } from 'zod/mini';
 import type { Settings } from '../../machines/settings/settings.ts';
 import type { Session } from '../session/session.ts';
 import type { Tool } from './tool.ts';
-import { toolName, tools } from './tools.ts';
+import { isUsable, toolName, tools } from './tools.ts';
 
 /** A tool as a model is shown it. */
 export interface ToolDescription {
@@ -35,5 +35,4 @@ export function describeTool(tool: Tool, settings: Settings): ToolDescription {
 }
 
 /** The tools that the model of this session could use now. */
-export const usableTools = (session: Session): Tool[] =>
-  tools.filter((tool) => tool.isUsable?.(session) ?? true);
+export const usableTools = (session: Session): Tool[] => tools.filter((tool) => isUsable(tool, session));

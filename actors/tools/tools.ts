@@ -16,10 +16,12 @@ export interface ToolAnswer {
 export const toolName = ({ name }: Tool, settings: Settings) =>
   typeof name === 'string' ? name : name(settings);
 
-const findTool = ({ info }: Session, name: string) =>
-  tools.find((tool) => toolName(tool, info.settings) === name);
+const findTool = (settings: Settings, name: string) =>
+  tools.find((tool) => toolName(tool, settings) === name);
 
-export const isOwnTool = (session: Session, name: string) => findTool(session, name) !== undefined;
+export const isOwnTool = (settings: Settings, name: string) => findTool(settings, name) !== undefined;
+
+export const isUsable = (tool: Tool, session: Session) => tool.isUsable?.(session) ?? true;
 
 /** Runs a tool. Malformed arguments give an error and change nothing. */
 export async function callTool(
@@ -28,7 +30,7 @@ export async function callTool(
   args: unknown,
   signal?: AbortSignal,
 ): Promise<ToolAnswer> {
-  const tool = findTool(session, name);
+  const tool = findTool(session.info.settings, name);
   if (!tool) return { text: `Steersman has no tool "${name}".`, isError: true };
   try {
     const parsed = parseInput(tool.parameters, args ?? {}, 'arguments');

@@ -1,7 +1,7 @@
 import type { RecordEvent } from '../../actors/journal/recorder.ts';
 import type { Supervisor } from '../../actors/supervisor/supervisor.ts';
 import { judgeCall, judgeStop } from '../../actors/supervisor/verdicts.ts';
-import { toolName, tools } from '../../actors/tools/tools.ts';
+import { isOwnTool } from '../../actors/tools/tools.ts';
 import { type CallRequest, describeCall } from '../../machines/calls/call.ts';
 import { type CallResult, describeResult } from '../../machines/calls/outcome.ts';
 import { isEditing } from '../../machines/checks/edits.ts';
@@ -54,7 +54,7 @@ export class Playback {
   #playCall(request: CallRequest, result: CallResult, record: RecordEvent): void {
     const supervisor = this.#supervisor;
     const { workspace, settings } = this.#info;
-    const isOwn = tools.some((tool) => toolName(tool, settings) === request.tool);
+    const isOwn = isOwnTool(settings, request.tool);
     const bare = describeCall(isOwn ? { ...request, kind: 'own' } : request, workspace);
     // A finding quotes the start of these, and a secret that is cut short can no longer be recognised.
     bare.command &&= maskSecrets(bare.command);

@@ -1,7 +1,7 @@
 import { governing } from '../../actors/session/governing.ts';
 import type { Session } from '../../actors/session/session.ts';
 import type { Tool } from '../../actors/tools/tool.ts';
-import { toolName, tools } from '../../actors/tools/tools.ts';
+import { isUsable, toolName, tools } from '../../actors/tools/tools.ts';
 import type { Settings } from '../../machines/settings/settings.ts';
 import type { Agent, Dispose } from './contract.ts';
 
@@ -18,15 +18,14 @@ export class Presentation {
   /** Brings it up to date with the session, and says whether anything changed. */
   update(session: Session, registeredWith: Settings): boolean {
     const { tools: shown } = this.#agent.ctx;
-    const isUsable = (tool: Tool) => tool.isUsable?.(session) ?? true;
     let changed = this.#hidden === undefined;
     this.#hidden ??= new Map(
       tools
-        .filter((tool) => !isUsable(tool))
+        .filter((tool) => !isUsable(tool, session))
         .map((tool) => [tool, shown.restrict({ deny: [toolName(tool, registeredWith)] })]),
     );
     for (const [tool, show] of this.#hidden) {
-      if (!isUsable(tool)) continue;
+      if (!isUsable(tool, session)) continue;
       show();
       this.#hidden.delete(tool);
       changed = true;
